@@ -1,0 +1,77 @@
+//! Anthropic's Messages API.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Answer, Dialect, Fault, Probe, Question, Request, Usage, parse, path_segment, schema};
+use crate::config::ModelConfig;
+
+const VERSION: &str = "2026-10-21";
+
+pub struct Anthropic;
+
+#[derive(Deserialize)]
+struct Message {
+    content: Vec<Block>,
+    stop_reason: Option<String>,
+    usage: Option<Tokens>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Block {
+    Text {
+        text: String,
+    },
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Deserialize)]
+struct Tokens {
+    input_tokens: Option<u64>,
+    output_tokens: Option<u64>,
+}
+
+impl Dialect for Anthropic {
+    fn headers(&self, model: &ModelConfig, key: Option<&str>) -> Vec<(&'static str, String)> {
+        let version = ("anthropic-version", model.anthropic_version.as_deref().unwrap_or(VERSION).into());
+        key.map(|key| ("x-api-key", key.into())).into_iter().chain([version]).collect()
+    }
+
+    fn request(&self, model: &ModelConfig, question: Question) -> Request {
+        let pictures = question.pictures.iter().map(|picture| {
+            json!({"type": "image", "source": {"type": "base64", "media_type": picture.format().mime_type(), "data": picture.base64()}})
+        });
+        let content: Vec<Value> = pictures.chain([json!({"type": "text", "text": question.prompt})]).collect();
+        let mut body = json!({"model": model.name, "max_tokens": question.max_tokens, "messages": [{"role": "user", "content": content}]});
+        if let Some(schema) = question.schema.and_then(schema::closed) {
+            body["output_config"] = json!({"format": {"type": "json_schema", "schema": schema}});
+        }
+        Request { url: format!("{}/v1/messages", model.base()), body: Some(body) }
+    }
+
+    fn answer(&self, body: Value) -> Result<Answer, Fault> {
+        let message: Message = parse(body)?;
+        let ending = message.stop_reason.unwrap_or_default();
+        if matches!(ending.as_str(), "refusal" | "schema_enforcement_failed") {
+            return Err(Fault::Declined(ending));
+        }
+        let texts = message
+            .content
+            .into_iter()
+            .filter_map(|block| if let Block::Text { text } = block { Some(text) } else { None });
+        Ok(Answer {
+            text: texts.collect(),
+            truncated: matches!(ending.as_str(), "max_tokens" | "model_context_window_exceeded"),
+            usage: message.usage.and_then(|tokens| Usage::of(tokens.input_tokens, tokens.output_tokens)),
+        })
+    }
+
+    fn probes(&self, model: &ModelConfig) -> Vec<Probe> {
+        vec![Probe {
+            request: Request { url: format!("{}/v1/models/{}", model.base(), path_segment(&model.name)), body: None },
+            takes_images: |model, _| model["capabilities"]["image_input"]["supported"].as_bool(),
+        }]
+    }
+}

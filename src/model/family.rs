@@ -1,0 +1,125 @@
+//! What a model's family expects: a picture that its provider will not resize again, and its own way of writing boxes.
+
+use crate::config::{Boxes, ModelConfig, Provider};
+use crate::picture::{Area, Size};
+use crate::text::pattern;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Family {
+    Claude,
+    /// GPT-4o, GPT-4.1 and the first reasoning models, which cut a picture into 512-pixel tiles.
+    GptTiles,
+    GptPatches,
+    Gemini,
+    Qwen2,
+    Qwen3,
+    Other,
+}
+
+impl Family {
+    pub fn of(model: &ModelConfig) -> Self {
+        let name = model.name.to_lowercase();
+        match model.provider {
+            Provider::Anthropic => Self::Claude,
+            Provider::Gemini => Self::Gemini,
+            _ if name.contains("claude") => Self::Claude,
+            _ if name.contains("gemini") => Self::Gemini,
+            _ if pattern!(r"qwen-?2").is_match(&name) => Self::Qwen2,
+            _ if pattern!(r"qwen-?3").is_match(&name) => Self::Qwen3,
+            _ if pattern!(r"gpt-4\.1-(mini|nano)|(^|/)o4").is_match(&name) => Self::GptPatches,
+            _ if pattern!(r"gpt-4|(^|/)o[13]|gpt-5($|-chat|-\d|\.1)").is_match(&name) => Self::GptTiles,
+            _ if pattern!(r"gpt-\d").is_match(&name) || (model.hosted && model.provider == Provider::OpenAi) => {
+                Self::GptPatches
+            }
+            _ => Self::Other,
+        }
+    }
+
+    /// The largest size, no larger than `size`, that every model of the family takes as it is.
+    pub fn fit(self, size: Size) -> Size {
+        let (longest, patch, patches) = match self {
+            Self::Claude => (1568, 28, 1568),
+            Self::GptTiles => (2048, 32, 1536),
+            Self::GptPatches => (2048, 32, 1536),
+            Self::Qwen2 => (2044, 28, 1280),
+            Self::Gemini | Self::Qwen3 | Self::Other => (1920, 32, 2040),
+        };
+        let shortest = if self == Self::GptTiles { 768.0 } else { f64::INFINITY };
+        let mut scale = size
+            .scale_into(Size::new(longest, longest))
+            .min(size.scale_to_pixels(u64::from(patches * patch * patch)))
+            .min(shortest / f64::from(size.width.min(size.height)))
+            .min(1.0);
+        while size.scaled(scale).width.div_ceil(patch) * size.scaled(scale).height.div_ceil(patch) > patches {
+            scale *= 0.998;
+        }
+        size.scaled(scale)
+    }
+
+    /// The size at which a picture is sent. Qwen2.5-VL's boxes are in the pixels of its server's own resize, to whole
+    /// patches and at least 1,024 of them, so that resize is done here.
+    pub fn size_for(self, size: Size) -> Size {
+        if self != Self::Qwen2 {
+            return self.fit(size);
+        }
+        const PATCH: u32 = 28;
+        let patches = (size.pixels() / u64::from(PATCH * PATCH)).clamp(1040, 1200);
+        let short = ((patches as f64 * f64::from(size.width.min(size.height)) / f64::from(size.longest()))
+            .sqrt()
+            .round() as u32)
+            .max(3);
+        let long = (patches as u32).div_ceil(short);
+        let (across, down) = if size.width >= size.height { (long, short) } else { (short, long) };
+        Size::new(across * PATCH, down * PATCH)
+    }
+}
+
+pub fn boxes(model: &ModelConfig) -> Boxes {
+    model.boxes.unwrap_or(match Family::of(model) {
+        Family::Gemini => Boxes::Yxyx1000,
+        Family::Qwen3 | Family::GptTiles | Family::GptPatches => Boxes::Xyxy1000,
+        Family::Claude | Family::Qwen2 | Family::Other => Boxes::Pixels,
+    })
+}
+
+/// The key under which the family was trained to write a box.
+pub fn box_key(model: &ModelConfig) -> &'static str {
+    match Family::of(model) {
+        Family::Gemini => "box_2d",
+        Family::Qwen2 | Family::Qwen3 => "bbox_2d",
+        _ => "box",
+    }
+}
+
+/// A model's four numbers in the pixels of the picture that it was `sent`.
+pub fn box_in_pixels(convention: Boxes, [a, b, c, d]: [f64; 4], sent: Size) -> Area {
+    let (x, y) = (|n: f64| n * f64::from(sent.width) / 1000.0, |n: f64| n * f64::from(sent.height) / 1000.0);
+    match convention {
+        Boxes::Pixels => Area([a, b, c, d]),
+        Boxes::Xyxy1000 => Area([x(a), y(b), x(c), y(d)]),
+        Boxes::Yxyx1000 => Area([x(b), y(a), x(d), y(c)]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(512))]
+
+        #[test]
+        fn no_provider_needs_to_resize(size in (1..9000u32, 1..9000u32).prop_map(|(w, h)| Size::new(w, h))) {
+            let patches = |size: Size, side: u32| size.width.div_ceil(side) * size.height.div_ceil(side);
+            let claude = Family::Claude.size_for(size);
+            prop_assert!(claude.longest() <= 1568 && patches(claude, 28) <= 1568);
+            let tiles = Family::GptTiles.size_for(size);
+            prop_assert!(tiles.longest() <= 2048 && tiles.width.min(tiles.height) <= 768);
+            prop_assert!(patches(Family::GptPatches.size_for(size), 32) <= 1536);
+            let qwen = Family::Qwen2.size_for(size);
+            prop_assert!(qwen.width % 28 == 0 && qwen.height % 28 == 0 && (1024..=1280).contains(&patches(qwen, 28)));
+        }
+    }
+}

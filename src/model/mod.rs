@@ -1,0 +1,157 @@
+//! Asking the configured vision model, and never blind.
+
+mod anthropic;
+mod failure;
+pub mod family;
+mod gemini;
+pub mod injection;
+pub mod json;
+mod ollama;
+mod openai;
+mod openrouter;
+pub mod prompts;
+mod schema;
+mod sight;
+mod transport;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::time::Instant;
+
+use self::failure::Fault;
+use self::transport::{Request, Transport};
+use crate::config::{ModelConfig, Provider};
+use crate::error::Result;
+use crate::picture::Prepared;
+use crate::text::pattern;
+
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub pictures: &'a [Prepared],
+    pub prompt: &'a str,
+    pub max_tokens: u32,
+    /// For providers that can hold an answer to a JSON Schema. The prompt must ask for it too.
+    pub schema: Option<&'a Value>,
+}
+
+#[derive(Default)]
+pub struct Answer {
+    pub text: String,
+    /// Stopped by the token limit.
+    pub truncated: bool,
+    pub usage: Option<Usage>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Usage {
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+}
+
+impl Usage {
+    fn of(input: Option<u64>, output: Option<u64>) -> Option<Self> {
+        input.or(output).map(|_| Self { input_tokens: input.unwrap_or(0), output_tokens: output.unwrap_or(0) })
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            input_tokens: self.input_tokens.saturating_add(other.input_tokens),
+            output_tokens: self.output_tokens.saturating_add(other.output_tokens),
+        }
+    }
+}
+
+/// One provider's way of speaking.
+trait Dialect: Sync {
+    fn request(&self, model: &ModelConfig, question: Question) -> Request;
+
+    fn answer(&self, body: Value) -> Result<Answer, Fault>;
+
+    /// Ways to ask the server whether the model takes images, in order.
+    fn probes(&self, model: &ModelConfig) -> Vec<Probe>;
+
+    fn headers(&self, _model: &ModelConfig, key: Option<&str>) -> Vec<(&'static str, String)> {
+        Vec::from_iter(key.map(|key| ("authorization", format!("Bearer {key}"))))
+    }
+}
+
+struct Probe {
+    request: Request,
+    /// Given the reply and the model's name.
+    takes_images: fn(&Value, &str) -> Option<bool>,
+}
+
+fn dialect(provider: Provider) -> &'static dyn Dialect {
+    match provider {
+        Provider::Ollama => &ollama::Ollama,
+        Provider::OpenAi => &openai::OpenAi,
+        Provider::OpenRouter => &openrouter::OpenRouter,
+        Provider::Anthropic => &anthropic::Anthropic,
+        Provider::Gemini => &gemini::Gemini,
+    }
+}
+
+fn parse<T: DeserializeOwned>(body: Value) -> Result<T, Fault> {
+    serde_json::from_value(body).map_err(|_| Fault::NotUnderstood)
+}
+
+fn lists(list: &Value, word: &str) -> Option<bool> {
+    Some(list.as_array()?.iter().any(|item| item == word))
+}
+
+/// A model that is known to see. Everything asked of it shares one deadline.
+pub struct Model {
+    pub config: ModelConfig,
+    transport: Transport,
+}
+
+impl Model {
+    pub async fn that_sees(config: ModelConfig) -> Result<Self> {
+        let transport = Transport::new(&config, dialect(config.provider), Instant::now() + config.timeout).await?;
+        let model = Self { config, transport };
+        sight::require(&model).await?;
+        Ok(model)
+    }
+
+    pub async fn ask(&self, question: Question<'_>) -> Result<Answer> {
+        match self.exchange(question).await {
+            Ok(answer) if answer.text.is_empty() => Err(Fault::Empty { truncated: answer.truncated }),
+            other => other,
+        }
+        .map_err(|fault| fault.explain(&self.config))
+    }
+
+    /// The answer may be empty.
+    async fn exchange(&self, mut question: Question<'_>) -> Result<Answer, Fault> {
+        let dialect = dialect(self.config.provider);
+        let mut config = self.config.clone();
+        loop {
+            match self.transport.send(dialect.request(&config, question)).await {
+                Ok(body) => {
+                    let answer = dialect.answer(body)?;
+                    return Ok(Answer { text: config.redact(without_thinking(&answer.text)), ..answer });
+                }
+                // Compatible servers differ in what they take, and say so only by refusing. Each change is made once.
+                Err(fault) if config.token_parameter.is_none() && fault.names_token_parameter() => {
+                    config.token_parameter = Some(openai::other_token_parameter(&config));
+                }
+                Err(fault) if question.schema.is_some() && fault.may_concern_schema() => question.schema = None,
+                Err(fault) => return Err(fault),
+            }
+        }
+    }
+}
+
+/// A block that is never closed was cut off while thinking, and leaves no answer.
+fn without_thinking(text: &str) -> &str {
+    let thinking = pattern!(r"(?is)^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)").find(text);
+    text[thinking.map_or(0, |block| block.end())..].trim()
+}
+
+/// A model's name as one segment of an address.
+fn path_segment(name: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+    percent_encoding::utf8_percent_encode(name, RESERVED).to_string()
+}

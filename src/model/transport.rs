@@ -1,0 +1,163 @@
+//! One request to a provider: bounded retries, one deadline, a capped reply and no redirects.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::{Client, RequestBuilder};
+use secrecy::ExposeSecret;
+use serde_json::Value;
+use tokio::time::Instant;
+use url::Origin;
+
+use super::Dialect;
+use super::failure::{Fault, Refusal};
+use crate::config::ModelConfig;
+use crate::error::{Code, Result, root_cause};
+use crate::http::{self, BodyError};
+use crate::work;
+
+const RETRIES: u32 = 3;
+const FIRST_WAIT: Duration = Duration::from_millis(400);
+const LONGEST_WAIT: Duration = Duration::from_secs(20);
+/// OpenRouter's list of models, the largest reply expected, is about a megabyte.
+const MAX_REPLY_BYTES: u64 = 8 << 20;
+
+/// A POST, or without a body a GET.
+pub struct Request {
+    pub url: String,
+    pub body: Option<Value>,
+}
+
+pub struct Transport {
+    client: Client,
+    headers: HeaderMap,
+    pub deadline: Instant,
+}
+
+impl Transport {
+    pub async fn new(model: &ModelConfig, dialect: &dyn Dialect, deadline: Instant) -> Result<Self> {
+        let mut headers = HeaderMap::new();
+        for (name, value) in dialect.headers(model, model.key.as_ref().map(ExposeSecret::expose_secret)) {
+            let mut value = HeaderValue::from_str(&value).map_err(|_| {
+                Code::ConfigInvalid
+                    .error(format!("The value for the {name} header is not valid."), "Correct it in the key file.")
+            })?;
+            value.set_sensitive(true);
+            headers.insert(name, value);
+        }
+        Ok(Self { client: client(model).await?, headers, deadline })
+    }
+
+    pub async fn send(&self, request: Request) -> Result<Value, Fault> {
+        let request = self.build(request);
+        let mut retries = 0;
+        loop {
+            let fault = match self.attempt(request.try_clone().ok_or(Fault::NotUnderstood)?).await {
+                Err(fault) if retries < RETRIES && fault.may_pass() => fault,
+                settled => return settled,
+            };
+            let backoff = (FIRST_WAIT * (1 << retries)).mul_f64(1.0 + fastrand::f64() / 4.0);
+            let wait = fault.asked_wait().unwrap_or(backoff);
+            if wait > LONGEST_WAIT || Instant::now() + wait >= self.deadline {
+                return Err(fault);
+            }
+            tracing::debug!(?wait, "asking the model again");
+            tokio::time::sleep(wait).await;
+            retries += 1;
+        }
+    }
+
+    pub async fn send_once(&self, request: Request) -> Result<Value, Fault> {
+        self.attempt(self.build(request)).await
+    }
+
+    fn build(&self, request: Request) -> RequestBuilder {
+        match request.body {
+            Some(body) => self.client.post(request.url).header(CONTENT_TYPE, "application/json").body(body.to_string()),
+            None => self.client.get(request.url),
+        }
+        .headers(self.headers.clone())
+    }
+
+    async fn attempt(&self, request: RequestBuilder) -> Result<Value, Fault> {
+        tokio::time::timeout_at(self.deadline, exchange(request)).await.unwrap_or(Err(Fault::TimedOut))
+    }
+}
+
+/// The last address's client is kept for its open connections and its loaded certificates.
+async fn client(model: &ModelConfig) -> Result<Client> {
+    static LAST: Mutex<Option<(Origin, Client)>> = Mutex::new(None);
+    let model = model.clone();
+    work::blocking(move || {
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, client)) = last.as_ref().filter(|(origin, _)| *origin == model.base_url.origin()) {
+            return Ok(client.clone());
+        }
+        let built = http::client_for(&model.base_url)
+            .connect_timeout(Duration::from_secs(15))
+            .pool_max_idle_per_host(4)
+            .build();
+        let client = built.map_err(|error| Fault::Unreachable(root_cause(&error)).explain(&model))?;
+        *last = Some((model.base_url.origin(), client.clone()));
+        Ok(client)
+    })
+    .await
+}
+
+async fn exchange(request: RequestBuilder) -> Result<Value, Fault> {
+    let response = request.send().await.map_err(|error| match root_cause(&error) {
+        cause if error.is_connect() || error.is_builder() => Fault::Unreachable(cause),
+        cause => Fault::Interrupted(cause),
+    })?;
+    let (status, headers) = (response.status(), response.headers().clone());
+    if status.is_redirection() {
+        return Err(Fault::Redirected);
+    }
+    let bytes = http::read_capped(response, MAX_REPLY_BYTES).await.map_err(|error| match error {
+        BodyError::TooLong => Fault::TooLong,
+        BodyError::Broken(error) => Fault::Interrupted(root_cause(&error)),
+    })?;
+    let body: Option<Value> = serde_json::from_slice(&bytes).ok();
+    // Gemini wraps some errors in a list, and OpenRouter sends some with status 200.
+    let error = body.as_ref().and_then(|body| {
+        ["/error", "/0/error", "/choices/0/error"]
+            .iter()
+            .find_map(|at| body.pointer(at).filter(|error| !error.is_null()))
+    });
+    if status.is_success() && error.is_none() {
+        return body.ok_or(Fault::NotUnderstood);
+    }
+    let error = error.or(body.as_ref()).cloned().unwrap_or_else(|| String::from_utf8_lossy(&bytes).into());
+    Err(Fault::Refused(refusal(status.as_u16(), &headers, &error)))
+}
+
+fn refusal(status: u16, headers: &HeaderMap, error: &Value) -> Refusal {
+    let header = |name: &str| headers.get(name)?.to_str().ok().map(str::trim);
+    // A wait too long to hold is still a very long wait.
+    let seconds =
+        |text: &str| text.parse().ok().map(|s: f64| Duration::try_from_secs_f64(s.max(0.0)).unwrap_or(Duration::MAX));
+    let until =
+        |date: &str| Some(httpdate::parse_http_date(date).ok()?.duration_since(SystemTime::now()).unwrap_or_default());
+    let in_body = || {
+        error["details"]
+            .as_array()?
+            .iter()
+            .find_map(|detail| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?))
+    };
+    let inner_status =
+        error["code"].as_u64().and_then(|code| u16::try_from(code).ok()).filter(|code| (400..600).contains(code));
+    Refusal {
+        status: if status < 300 { inner_status.unwrap_or(status) } else { status },
+        message: [error, &error["message"], &error["detail"]]
+            .iter()
+            .find_map(|m| m.as_str())
+            .map_or_else(|| error.to_string(), Into::into),
+        whole: error.to_string().to_lowercase(),
+        wait: header("retry-after-ms")
+            .and_then(|milliseconds| Some(seconds(milliseconds)? / 1000))
+            .or_else(|| header("retry-after").and_then(|after| seconds(after).or_else(|| until(after))))
+            .or_else(in_body),
+        should_retry: header("x-should-retry").and_then(|flag| flag.parse().ok()),
+    }
+}

@@ -1,0 +1,63 @@
+//! A JPEG's segments: where the picture ends, and which parts are metadata.
+
+use std::ops::Range;
+
+use super::cut_short;
+use crate::error::Result;
+
+pub const START_OF_SCAN: u8 = 0xDA;
+const END_OF_IMAGE: u8 = 0xD9;
+
+pub struct Segment<'a> {
+    pub marker: u8,
+    pub body: &'a [u8],
+    /// In the file, from the marker on. A scan's includes its coded data.
+    pub place: Range<usize>,
+}
+
+impl Segment<'_> {
+    pub fn is_frame(&self) -> bool {
+        matches!(self.marker, 0xC0..=0xCF) && !matches!(self.marker, 0xC4 | 0xC8 | 0xCC)
+    }
+
+    /// Adobe's segment says how the colours are coded.
+    pub fn adobe_transform(&self) -> Option<u8> {
+        (self.marker == 0xEE && self.body.starts_with(b"Adobe")).then(|| self.body.get(11).copied()).flatten()
+    }
+
+    pub fn is_metadata(&self) -> bool {
+        let plain_jfif = self.marker == 0xE0 && self.body.len() == 14 && self.body.starts_with(b"JFIF\0");
+        let plain_adobe = self.adobe_transform().is_some() && self.body.len() == 12;
+        matches!(self.marker, 0xE0..=0xEF | 0xFE) && !plain_jfif && !plain_adobe
+    }
+}
+
+/// Every segment up to and with the end marker. Whatever follows it, such as a motion photo's video, is ignored.
+pub fn read(bytes: &[u8]) -> Result<Vec<Segment<'_>>> {
+    // Far above the few hundred of a large profile; it bounds this list.
+    const MAX_SEGMENTS: usize = 100_000;
+    let mut segments = vec![Segment { marker: 0xD8, body: &[], place: 0..2 }];
+    let mut at = 2;
+    while segments.len() < MAX_SEGMENTS {
+        let start = next_marker(bytes, at).ok_or_else(cut_short)?;
+        let marker = bytes[start + 1];
+        if marker == END_OF_IMAGE {
+            segments.push(Segment { marker, body: &[], place: start..start + 2 });
+            return Ok(segments);
+        }
+        let length = bytes.get(start + 2..start + 4).ok_or_else(cut_short)?;
+        at = start + 2 + usize::from(u16::from_be_bytes([length[0], length[1]]));
+        let body = bytes.get(start + 4..at).ok_or_else(cut_short)?;
+        if marker == START_OF_SCAN {
+            at = next_marker(bytes, at).ok_or_else(cut_short)?;
+        }
+        segments.push(Segment { marker, body, place: start..at });
+    }
+    Err(super::corrupt("it has too many segments"))
+}
+
+/// Skips coded data, fill bytes and restart markers.
+fn next_marker(bytes: &[u8], from: usize) -> Option<usize> {
+    let is_marker = |at: &usize| bytes.get(at + 1).is_some_and(|next| !matches!(next, 0 | 0xFF | 0xD0..=0xD7));
+    memchr::memchr_iter(0xFF, bytes.get(from..)?).map(|offset| from + offset).find(is_marker)
+}

@@ -1,0 +1,76 @@
+//! WebP: lossy, lossless and animated.
+
+use super::{EachFrame, Frame, Header, corrupt, cut_short, ycbcr_to_rgb};
+use crate::error::Result;
+use crate::picture::shrink::Shrinker;
+use crate::picture::{Channels, Format, Orientation, Raster, Size, View, libwebp};
+use crate::work;
+
+/// The file without whatever was appended to it.
+fn container(bytes: &[u8]) -> Result<&[u8]> {
+    let length = bytes.get(4..).and_then(<[u8]>::first_chunk).ok_or_else(cut_short)?;
+    bytes.get(..8 + u32::from_le_bytes(*length) as usize).ok_or_else(cut_short)
+}
+
+pub fn is_animation(bytes: &[u8]) -> bool {
+    libwebp::features(bytes).is_some_and(|features| features.animated)
+}
+
+pub fn header(bytes: &[u8]) -> Result<Header> {
+    let bytes = container(bytes)?;
+    let features = libwebp::features(bytes).ok_or_else(|| corrupt("its header is not valid"))?;
+    let mut header = Header::new(Format::Webp, features.size);
+    header.lossy = !features.lossless;
+    header.frames = (!features.animated).into();
+    header.working_bytes = match features {
+        libwebp::Features { animated: true, .. } => 16,
+        libwebp::Features { lossless: true, .. } => 8,
+        libwebp::Features { alpha: true, .. } => 6,
+        _ => 2,
+    };
+    let mut rest = bytes.get(12..).unwrap_or_default();
+    while let Some((&[a, b, c, d, ref length @ ..], after)) = rest.split_first_chunk::<8>() {
+        let body = after.get(..u32::from_le_bytes(*length) as usize).ok_or_else(cut_short)?;
+        match &[a, b, c, d] {
+            b"ANMF" if features.animated => header.frames += 1,
+            b"ICCP" => header.profile = Some(body.to_vec()),
+            b"EXIF" => header.orientation = Orientation::from_block(body).unwrap_or_default(),
+            _ => {}
+        }
+        rest = after.get(body.len().next_multiple_of(2)..).unwrap_or_default();
+    }
+    Ok(header)
+}
+
+pub fn still(header: &Header, bytes: &[u8], view: View) -> Result<Raster> {
+    let bytes = container(bytes)?;
+    let broken = || corrupt("its pixel data is not valid");
+    let features = libwebp::features(bytes).ok_or_else(broken)?;
+    if features.lossless || features.alpha || view.size == view.region.size() {
+        let whole = libwebp::decode(bytes, header.stored, features.alpha).ok_or_else(broken)?;
+        let unchanged = view == View::unscaled(whole.size.rect());
+        return if unchanged { Ok(whole) } else { whole.resample(view.region, view.size) };
+    }
+    // Resizing the planes first spares most of the colour conversion.
+    let [luma, blue, red] = libwebp::decode_planes(bytes, header.stored).ok_or_else(broken)?;
+    let chroma = |plane: &Raster| {
+        let mut shrinker = Shrinker::new(plane.size, Channels::Grey, view.region.area().scaled(0.5, 0.5), view.size);
+        shrinker.push(&plane.data)?;
+        shrinker.finish()
+    };
+    let ((blue, red), luma) = work::both(|| (chroma(&blue), chroma(&red)), || luma.resample(view.region, view.size));
+    ycbcr_to_rgb(&luma?, &blue?, &red?, yuv::YuvRange::Limited)
+}
+
+pub fn frames(size: Size, bytes: &[u8], each: EachFrame) -> Result<()> {
+    let broken = || corrupt("a frame is not valid");
+    let mut animation = libwebp::Animation::open(container(bytes)?).ok_or_else(broken)?;
+    let mut canvas = Raster::filled(size, Channels::Rgba, 0);
+    let (mut index, mut began) = (0, 0);
+    while animation.has_more() {
+        let ends = animation.next_into(&mut canvas.data).ok_or_else(broken)?;
+        each(Frame { index, canvas: &canvas, milliseconds: ends.saturating_sub(began) })?;
+        (index, began) = (index + 1, ends);
+    }
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! PNG, JPEG and WebP files, with no metadata.
+
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
+use libjpeg_turbo_rs::{PixelFormat, Subsampling};
+use png::ColorType;
+use zlib_rs::adler32::{adler32, adler32_combine};
+
+use super::palette::Paletted;
+use super::{Channels, Format, Raster, colour, libwebp};
+use crate::error::{Code, Error, Result};
+use crate::work;
+
+/// Whether a picture is photograph-like. Screenshots and drawings have runs of exactly equal pixels; photographs rarely.
+pub fn is_photograph(raster: &Raster) -> bool {
+    const SMALL: u64 = 128 * 128;
+    let (step, stride) = (raster.channels.count(), raster.stride());
+    let (mut flat, mut seen) = (0, 0);
+    // A prime, so that the samples fall in no fixed columns.
+    for at in (2 * stride..raster.data.len()).step_by(97 * step) {
+        let pixel = |back: usize| &raster.data[at - back..][..step];
+        let repeats = |distance: usize| pixel(0) == pixel(distance) && pixel(0) == pixel(2 * distance);
+        flat += usize::from(repeats(step) || repeats(stride));
+        seen += 1;
+    }
+    raster.size.pixels() > SMALL && flat * 3 < seen
+}
+
+/// For screenshots, unfiltered rows at a low level are both the fastest and nearly the smallest.
+pub fn png(raster: &Raster) -> Result<Vec<u8>> {
+    write_png(raster, None, Compression::new(2))
+}
+
+pub fn paletted_png(paletted: &Paletted) -> Result<Vec<u8>> {
+    write_png(&paletted.indices, Some(paletted.colours.as_flattened()), Compression::new(6))
+}
+
+fn png_encoder<'a>(file: &'a mut Vec<u8>, raster: &Raster) -> png::Encoder<'a, &'a mut Vec<u8>> {
+    let mut encoder = png::Encoder::new(file, raster.size.width, raster.size.height);
+    encoder.set_color(match raster.channels {
+        Channels::Grey => ColorType::Grayscale,
+        Channels::Rgb => ColorType::Rgb,
+        Channels::Rgba => ColorType::Rgba,
+    });
+    encoder
+}
+
+/// Compresses the upper and the lower half at once; deflate streams can be joined at a flush.
+fn write_png(raster: &Raster, palette: Option<&[u8]>, level: Compression) -> Result<Vec<u8>> {
+    let stride = raster.stride();
+    let deflate = |rows: &[u8], is_last: bool| -> std::io::Result<(Vec<u8>, u32)> {
+        let (mut encoder, mut checksum) = (DeflateEncoder::new(Vec::new(), level), 1);
+        let mut band = Vec::new();
+        for rows in rows.chunks(stride * 16) {
+            band.clear();
+            for row in rows.chunks_exact(stride) {
+                band.push(0); // No filter.
+                band.extend_from_slice(row);
+            }
+            checksum = adler32(checksum, &band);
+            encoder.write_all(&band)?;
+        }
+        let stream = if is_last { encoder.finish()? } else { encoder.flush_finish()? };
+        Ok((stream, checksum))
+    };
+    let (upper, lower) = raster.data.split_at(raster.size.height as usize / 2 * stride);
+    let halves = work::both(|| deflate(upper, false), || deflate(lower, true));
+    let ((start, start_sum), (end, end_sum)) = (halves.0.map_err(Error::internal)?, halves.1.map_err(Error::internal)?);
+    let checksum = adler32_combine(start_sum, end_sum, (lower.len() + lower.len() / stride) as u64);
+    let zlib = [&[0x78, 0x5E], start.as_slice(), &end, &checksum.to_be_bytes()].concat();
+
+    let mut file = Vec::with_capacity(zlib.len() + 1024);
+    let mut encoder = png_encoder(&mut file, raster);
+    if let Some(palette) = palette {
+        encoder.set_color(ColorType::Indexed);
+        encoder.set_palette(palette);
+    }
+    let mut writer = encoder.write_header().map_err(Error::internal)?;
+    writer.write_chunk(png::chunk::IDAT, &zlib).and_then(|()| writer.finish()).map_err(Error::internal)?;
+    Ok(file)
+}
+
+/// `sharp` keeps colour at full resolution, which coloured text needs.
+pub fn jpeg(raster: &Raster, quality: u8, sharp: bool) -> Result<Vec<u8>> {
+    let layout = match raster.channels {
+        Channels::Grey => PixelFormat::Grayscale,
+        Channels::Rgb => PixelFormat::Rgb,
+        Channels::Rgba => PixelFormat::Rgba,
+    };
+    let subsampling = if sharp || raster.channels == Channels::Grey { Subsampling::S444 } else { Subsampling::S420 };
+    let (width, height) = (raster.size.width as usize, raster.size.height as usize);
+    libjpeg_turbo_rs::compress(&raster.data, width, height, layout, quality, subsampling).map_err(Error::internal)
+}
+
+/// A file to keep, with transparency where `format` has it. WebP is lossless for a drawing with no `quality` given.
+pub fn file(raster: Raster, format: Format, quality: Option<u8>) -> Result<Vec<u8>> {
+    const DEFAULT_QUALITY: u8 = 90;
+    let longest = match format {
+        Format::Jpeg => 65_500,
+        Format::Webp => 16_383,
+        _ => u32::MAX,
+    };
+    if raster.size.longest() > longest {
+        return Err(Code::TooLarge.error(
+            format!("{} holds at most {longest} pixels a side, and the picture is {}.", format.name(), raster.size),
+            "Use format \"png\", or make it smaller.",
+        ));
+    }
+    let raster = if raster.has_transparency() { raster } else { colour::opaque(raster) };
+    let photograph = is_photograph(&raster);
+    match format {
+        Format::Jpeg => jpeg(&colour::opaque(raster), quality.unwrap_or(DEFAULT_QUALITY), !photograph),
+        Format::Webp => {
+            let raster = if raster.channels == Channels::Grey { raster.into_rgb() } else { raster };
+            libwebp::encode(&raster, quality.or(photograph.then_some(DEFAULT_QUALITY)))
+                .ok_or_else(|| Error::internal("the WebP encoder gave up"))
+        }
+        _ if photograph => {
+            let mut file = Vec::new();
+            let mut encoder = png_encoder(&mut file, &raster);
+            encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+            let mut writer = encoder.write_header().map_err(Error::internal)?;
+            writer.write_image_data(&raster.data).and_then(|()| writer.finish()).map_err(Error::internal)?;
+            Ok(file)
+        }
+        _ => write_png(&raster, None, Compression::new(6)),
+    }
+}

@@ -1,0 +1,51 @@
+//! The eight ways in which a picture can be turned and mirrored.
+
+use super::{Rect, Size};
+
+/// To find a shown pixel in the stored picture: swap its coordinates if `transposed`, then mirror them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Orientation {
+    pub(super) transposed: bool,
+    pub(super) mirror_x: bool,
+    pub(super) mirror_y: bool,
+}
+
+impl Orientation {
+    pub const UPRIGHT: Self = Self::from_exif(1);
+    pub const FLIP_HORIZONTAL: Self = Self::from_exif(2);
+    pub const HALF_TURN: Self = Self::from_exif(3);
+    pub const FLIP_VERTICAL: Self = Self::from_exif(4);
+    pub const CLOCKWISE: Self = Self::from_exif(6);
+    pub const COUNTER_CLOCKWISE: Self = Self::from_exif(8);
+
+    pub const fn from_exif(tag: u8) -> Self {
+        Self {
+            transposed: matches!(tag, 5..=8),
+            mirror_x: matches!(tag, 2 | 3 | 7 | 8),
+            mirror_y: matches!(tag, 3 | 4 | 6 | 7),
+        }
+    }
+
+    /// From an EXIF block, with or without the `Exif` prefix that only JPEG should have.
+    pub fn from_block(block: &[u8]) -> Option<Self> {
+        let tiff = block.strip_prefix(b"Exif\0\0").unwrap_or(block);
+        image::metadata::Orientation::from_exif_chunk(tiff).map(|found| Self::from_exif(found.to_exif()))
+    }
+
+    /// The size after turning, and equally the size before it.
+    pub fn size(self, size: Size) -> Size {
+        if self.transposed { Size::new(size.height, size.width) } else { size }
+    }
+
+    /// Where a part of the turned picture lies in the `stored` one.
+    pub fn stored_rect(self, turned: Rect, stored: Size) -> Rect {
+        let rect =
+            if self.transposed { Rect::new(turned.top, turned.left, turned.bottom, turned.right) } else { turned };
+        let mirror = |start: u32, end: u32, length: u32, on: bool| {
+            if on { (length - end, length - start) } else { (start, end) }
+        };
+        let (left, right) = mirror(rect.left, rect.right, stored.width, self.mirror_x);
+        let (top, bottom) = mirror(rect.top, rect.bottom, stored.height, self.mirror_y);
+        Rect::new(left, top, right, bottom)
+    }
+}

@@ -1,0 +1,64 @@
+//! Opening a regular file in a folder, without following a link out of it or waiting on a pipe.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use cap_fs_ext::{FollowSymlinks, MetadataExt, OpenOptionsFollowExt, OpenOptionsSyncExt};
+use cap_std::fs::{Dir, File, OpenOptions};
+use url::Url;
+
+use super::{From, Origin};
+use crate::error::{Code, Error, Result};
+use crate::text::quote;
+
+pub struct Found {
+    file: File,
+    pub length: u64,
+    origin: Origin,
+}
+
+impl Found {
+    /// `path` lies in `folder`, and has no links left to resolve.
+    pub fn open(folder: &Path, path: &Path, from: From) -> Result<Self> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let refuse = |what: &str, remedy: &str| Err(Code::Input.error(format!("{} is {what}.", quote(&name)), remedy));
+        let failed = |error| unreadable(&name, &error);
+        let folder_handle = Dir::open_ambient_dir(folder, cap_std::ambient_authority()).map_err(failed)?;
+        let inside = Path::new(".").join(path.strip_prefix(folder).unwrap_or(path));
+        let kind = folder_handle.symlink_metadata(&inside).map_err(failed)?;
+        if kind.is_symlink() {
+            return refuse("a symbolic link", "Put a copy of the file itself there.");
+        } else if kind.is_dir() {
+            return refuse("a folder, not a regular file", "List its pictures with image_context.list_images.");
+        }
+        let mut options = OpenOptions::new();
+        options.read(true).follow(FollowSymlinks::No).nonblock(true);
+        let file = kind.is_file().then(|| folder_handle.open_with(&inside, &options)).transpose().map_err(failed)?;
+        // Judged again on the open file, which cannot be swapped for another.
+        let opened = file.and_then(|file| Some((file.metadata().ok().filter(|facts| facts.is_file())?, file)));
+        let Some((facts, file)) = opened else { return refuse("not a regular file", "Name a picture file.") };
+        if from == From::Media && facts.nlink() > 1 {
+            return refuse("a hard link", "Put a copy of the file itself in the media folder.");
+        }
+        let uri = Url::from_file_path(path).map(String::from).unwrap_or_default();
+        Ok(Self { file, length: facts.len(), origin: Origin { from, name, uri } })
+    }
+
+    /// At most `cap` bytes: the file may have grown since it was measured.
+    pub fn read(self, cap: u64) -> Result<(Vec<u8>, Origin)> {
+        let mut bytes = Vec::with_capacity(self.length as usize);
+        self.file
+            .into_std()
+            .take(cap)
+            .read_to_end(&mut bytes)
+            .map_err(|error| unreadable(&self.origin.name, &error))?;
+        Ok((bytes, self.origin))
+    }
+}
+
+pub fn unreadable(name: &str, error: &io::Error) -> Error {
+    Code::Input.error(
+        format!("{} cannot be read: {error}.", quote(name)),
+        "Check its permissions. On macOS, allow the client to use that folder under Privacy & Security.",
+    )
+}

@@ -1,0 +1,89 @@
+//! Names in the media folder, and writing files whole or not at all.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Code, Result};
+use crate::picture::Format;
+use crate::text::{self, quote};
+
+const MAX_NAME_BYTES: usize = 255;
+
+pub fn check_plain(name: &str) -> Result<()> {
+    let is_special = |c: char| matches!(c, '/' | '\\') || c.is_control() || (cfg!(windows) && c == ':');
+    if matches!(name.trim(), "" | "." | "..") || name.contains(is_special) || name.len() > MAX_NAME_BYTES {
+        return Err(Code::Input.error(
+            format!("{} is not a plain file name.", quote(name)),
+            "Give only the name of a file in the media folder, in at most 255 bytes. A picture elsewhere is read with `file_path`.",
+        ));
+    }
+    Ok(())
+}
+
+/// A name without its ending, reduced to what is safe in any file system and address.
+pub fn stem(name: &str) -> String {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let safe = stem.chars().map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).take(48).collect::<String>();
+    if safe.contains(char::is_alphanumeric) { safe } else { "picture".into() }
+}
+
+/// A `name` to write, with the format's ending.
+pub fn name_for(name: &str, format: Format) -> Result<String> {
+    check_plain(name)?;
+    match name.rsplit_once('.') {
+        None => Ok(format!("{name}.{}", format.ending())),
+        Some((stem, ending)) if !stem.is_empty() && format.endings().contains(&ending.to_lowercase().as_str()) => {
+            Ok(name.into())
+        }
+        Some(_) => Err(Code::Input.error(
+            format!("The `name` {} does not end as a {} file does.", quote(name), format.name()),
+            format!("End it with .{}, or leave `name` out.", format.ending()),
+        )),
+    }
+}
+
+/// Where a new picture goes.
+pub struct Target {
+    pub folder: PathBuf,
+    /// Generated from `stem` and the content if absent.
+    pub name: Option<String>,
+    pub stem: String,
+    pub overwrite: bool,
+}
+
+impl Target {
+    /// Returns the file's name and path.
+    pub fn write(&self, bytes: &[u8], format: Format) -> Result<(String, PathBuf)> {
+        let generated = |mark: &str| format!("{}-{mark}.{}", self.stem, format.ending());
+        let mut name = match &self.name {
+            Some(name) => name_for(name, format)?,
+            None => generated(&text::sha256(bytes)[..8]),
+        };
+        let mut written = write_whole(&self.folder.join(&name), bytes, self.overwrite && self.name.is_some());
+        if self.name.is_none() && written.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists) {
+            name = generated(&format!("{:08x}", fastrand::u32(..)));
+            written = write_whole(&self.folder.join(&name), bytes, false);
+        }
+        match written {
+            Ok(()) => Ok((name.clone(), self.folder.join(name))),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(Code::Input.error(
+                format!("{} already exists in the media folder; it was left as it is.", quote(&name)),
+                "Choose another `name`, leave it out, or pass `overwrite`: true.",
+            )),
+            Err(error) => Err(Code::Input.error(
+                format!("{} cannot be written in {}: {error}.", quote(&name), self.folder.display()),
+                "Check that folder's permissions and the free space.",
+            )),
+        }
+    }
+}
+
+/// Readers see the old file or the new one, never a part. A link is replaced, not followed. Only the owner can read it.
+pub fn write_whole(path: &Path, bytes: &[u8], overwrite: bool) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder).map_err(|error| io::Error::other(error.to_string()))?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_data()?;
+    if overwrite { file.persist(path) } else { file.persist_noclobber(path) }.map(drop).map_err(|failed| failed.error)
+}

@@ -1,0 +1,128 @@
+//! The folders that may be read, and paths as people type them.
+
+use std::path::{Component, Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+use url::Url;
+
+use super::file::Found;
+use super::{From, media};
+use crate::config::{Config, environment};
+use crate::error::{Code, Error, Result};
+use crate::text::{clip, quote};
+
+#[derive(Clone)]
+pub struct Places {
+    media: PathBuf,
+    workspace: Vec<PathBuf>,
+    /// The command line is the person's own, and takes any path.
+    anywhere: bool,
+    /// Why the key file's folders are missing.
+    problem: Option<Error>,
+}
+
+impl Places {
+    pub fn new(config: &Config, anywhere: bool) -> Self {
+        Self { media: config.media(), workspace: config.workspace.clone(), anywhere, problem: config.problem.clone() }
+    }
+
+    pub(super) fn media_file(&self, name: &str) -> Result<Found> {
+        media::check_plain(name)?;
+        let path = existing(&self.media.join(name)).ok_or_else(|| self.not_found(name))?;
+        Found::open(path.parent().unwrap_or(&self.media), &path, From::Media)
+    }
+
+    pub(super) fn file(&self, typed: &str) -> Result<Found> {
+        let (folder, path, from) = self.resolve(typed)?;
+        Found::open(&folder, &path, from)
+    }
+
+    pub fn folder(&self, typed: &str) -> Result<PathBuf> {
+        let (_, path, _) = self.resolve(typed)?;
+        if !path.is_dir() {
+            return Err(
+                Code::Input.error(format!("{} is not a folder.", quote(typed)), "Name the folder that holds it.")
+            );
+        }
+        Ok(path)
+    }
+
+    /// The allowed folder that holds the path, and the path with its links resolved.
+    fn resolve(&self, typed: &str) -> Result<(PathBuf, PathBuf, From)> {
+        let path = as_path(typed);
+        let here = self.anywhere.then(|| PathBuf::from("."));
+        let starts = here.iter().chain(&self.workspace).chain([&self.media]);
+        let allowed =
+            std::iter::once((&self.media, From::Media)).chain(self.workspace.iter().map(|f| (f, From::Workspace)));
+        let allowed: Vec<_> =
+            allowed.filter_map(|(folder, from)| Some((dunce::canonicalize(folder).ok()?, from))).collect();
+        for candidate in starts.filter_map(|start| dunce::canonicalize(existing(&start.join(&path))?).ok()) {
+            if self.anywhere {
+                let folder = candidate.parent().unwrap_or(&candidate).to_owned();
+                let in_media = allowed.contains(&(folder.clone(), From::Media));
+                return Ok((folder, candidate, if in_media { From::Media } else { From::Workspace }));
+            }
+            if let Some((folder, from)) = allowed.iter().find(|(folder, _)| candidate.starts_with(folder)) {
+                return Ok((folder.clone(), candidate, *from));
+            }
+        }
+        // One refusal for both cases, so that it does not tell which files exist elsewhere.
+        Err(self.not_found(typed))
+    }
+
+    fn not_found(&self, typed: &str) -> Error {
+        if self.anywhere {
+            return Code::Input.error(format!("{} was not found.", quote(typed)), "Check the path.");
+        }
+        let folders: Vec<String> =
+            self.workspace.iter().chain([&self.media]).map(|f| f.display().to_string()).collect();
+        let cause = format!(
+            "{} was not found inside the allowed folders: {}. A path or link that leads outside them is not followed.",
+            quote(typed),
+            clip(&folders.join(", "), 2000)
+        );
+        let remedy = match &self.problem {
+            Some(problem) => problem.to_string(),
+            None => "Check the name with image_context.list_images. To allow another folder, the person adds it to config.toml: [workspace] folders = [\"~/that/folder\"]".into(),
+        };
+        Code::Input.error(cause, remedy)
+    }
+}
+
+/// Takes a `file://` address, a `~`, and the quotes that "Copy as path" adds.
+fn as_path(typed: &str) -> PathBuf {
+    let unquoted = ['"', '\''].into_iter().find_map(|mark| typed.trim().strip_prefix(mark)?.strip_suffix(mark));
+    let typed = unquoted.unwrap_or(typed);
+    let address = Url::parse(typed).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok());
+    address.unwrap_or_else(|| environment::expand_home(Path::new(typed))).components().collect()
+}
+
+/// The path itself if it exists, or else the one that differs from it only in how its names are spelt.
+fn existing(path: &Path) -> Option<PathBuf> {
+    if path.symlink_metadata().is_ok() {
+        return Some(path.to_owned());
+    }
+    let mut found = PathBuf::new();
+    for component in path.components() {
+        found = match component {
+            Component::Normal(name) if found.join(name).symlink_metadata().is_err() => {
+                only_match(&found, name.to_str()?)?
+            }
+            _ => found.join(component),
+        };
+    }
+    Some(found)
+}
+
+/// macOS names screenshots with a narrow no-break space, and stores accents apart from their letters.
+fn only_match(folder: &Path, name: &str) -> Option<PathBuf> {
+    let fold = |name: &str| name.trim().nfc().map(|c| if c.is_whitespace() { ' ' } else { c }).collect::<String>();
+    let wanted = fold(name);
+    let entries =
+        folder.read_dir().ok()?.flatten().map(|entry| (fold(&entry.file_name().to_string_lossy()), entry.path()));
+    let mut matches: Vec<_> = entries.filter(|(name, _)| name.to_lowercase() == wanted.to_lowercase()).collect();
+    if matches.len() > 1 {
+        matches.retain(|(name, _)| *name == wanted);
+    }
+    matches.pop().filter(|_| matches.is_empty()).map(|(_, path)| path)
+}

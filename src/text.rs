@@ -1,0 +1,68 @@
+//! Outside text made fit for a reply.
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+/// Outside text for a message: on one line and at most `limit` characters.
+pub fn clip(text: &str, limit: usize) -> String {
+    let mut characters = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut clipped: String = characters.by_ref().take(limit).collect();
+    if characters.next().is_some() {
+        clipped.push('…');
+    }
+    clipped
+}
+
+pub fn quote(text: &str) -> String {
+    format!("'{}'", clip(text, 200))
+}
+
+pub fn json_len(value: &impl Serialize) -> usize {
+    serde_json::to_vec(value).map_or(0, |json| json.len())
+}
+
+/// The longest start of `text` that takes at most `room` bytes as a JSON string, ending with a whole word if it can.
+pub fn start_within(text: &str, room: usize) -> &str {
+    let mut used = 0;
+    for (at, character) in text.char_indices() {
+        used += match character {
+            '"' | '\\' | '\n' | '\r' | '\t' => 2,
+            ..' ' => 6,
+            _ => character.len_utf8(),
+        };
+        if used > room {
+            let word_end = text[..at].rfind(char::is_whitespace).filter(|end| at - end < 100);
+            return &text[..word_end.unwrap_or(at)];
+        }
+    }
+    text
+}
+
+/// Drops items from the end until the list takes at most `room` bytes as JSON.
+pub fn keep_within<T: Serialize>(items: &mut Vec<T>, room: usize) {
+    let mut used = 0;
+    let fitting = items.iter().take_while(|item| {
+        used += json_len(item) + 1;
+        used <= room
+    });
+    items.truncate(fitting.count());
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// A text file's content: UTF-8, or the UTF-16 that a byte-order mark announces.
+pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// A regular expression from a literal, compiled on first use.
+macro_rules! pattern {
+    ($literal:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($literal).expect("a valid literal"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;

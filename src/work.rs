@@ -1,0 +1,88 @@
+//! Admission of heavy work by the memory it needs.
+//!
+//! A call takes from the pools in the order in which they are declared here, so waiting cannot deadlock.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::error::{Error, Result};
+
+pub const MIB: u64 = 1 << 20;
+
+/// Requests that still hold their arguments.
+pub static REQUESTS: LazyLock<Pool> = LazyLock::new(|| Pool::new(80 * MIB));
+/// Picture files as they were read.
+pub static FILES: LazyLock<Pool> = LazyLock::new(|| Pool::new(128 * MIB));
+/// Prepared pictures on their way to a model.
+pub static SENDING: LazyLock<Pool> = LazyLock::new(|| Pool::new(128 * MIB));
+/// Decoded pixels.
+pub static PIXELS: LazyLock<Pool> = LazyLock::new(|| Pool::new(320 * MIB));
+
+/// Every job is charged at least this, which also bounds how many threads run.
+const SMALLEST_JOB: u64 = 40 * MIB;
+
+pub struct Pool {
+    kibibytes: Arc<Semaphore>,
+    capacity: u64,
+}
+
+/// Memory taken from a [`Pool`] until this is dropped.
+pub struct Share {
+    _permit: Option<OwnedSemaphorePermit>,
+}
+
+impl Pool {
+    fn new(capacity: u64) -> Self {
+        Self { kibibytes: Arc::new(Semaphore::new((capacity >> 10) as usize)), capacity }
+    }
+
+    /// Waits for room. A need above the pool's size takes the whole pool and so runs alone.
+    pub async fn take(&self, bytes: u64) -> Share {
+        let kibibytes = (bytes.min(self.capacity) >> 10) as u32;
+        Share { _permit: self.kibibytes.clone().acquire_many_owned(kibibytes).await.ok() }
+    }
+}
+
+/// Runs `job` off the async thread once `bytes` of pixel memory are free.
+pub async fn heavy<T: Send + 'static>(bytes: u64, job: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let share = PIXELS.take(bytes.max(SMALLEST_JOB)).await;
+    blocking(move || {
+        // The job holds the share: it runs on even if its call is cancelled.
+        let _share = share;
+        job()
+    })
+    .await
+}
+
+/// Runs `job` off the async thread. A panic becomes an error.
+pub async fn blocking<T: Send + 'static>(job: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(job).await.map_err(Error::internal)?
+}
+
+/// Runs two jobs at once, on two cores where there are two.
+pub fn both<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let first = scope.spawn(first);
+        let second = second();
+        (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second)
+    })
+}
+
+/// Held by a future, so that the blocking job it started can see that it was cancelled.
+#[derive(Default)]
+pub struct Interest(Arc<AtomicBool>);
+
+impl Interest {
+    pub fn lost(&self) -> impl Fn() -> bool + Send + Sync + use<> {
+        let dropped = self.0.clone();
+        move || dropped.load(Ordering::Relaxed)
+    }
+}
+
+impl Drop for Interest {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
