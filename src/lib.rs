@@ -1,15 +1,30 @@
+//! An MCP server that shows pictures to an AI agent, and cross-checks what a vision model reads in them.
+//!
+//! It guarantees that a picture leaves only after it decoded whole, upright, in sRGB, without metadata and within a
+//! byte budget; that no model is asked about a picture it cannot see; and that a model's answer is recorded as a claim.
+//! It cannot tell that a picture which decodes is undamaged, or that two readings which agree are right.
+//!
+//! The interface is the `g6-vision` binary; `docs/architecture.md` explains the modules.
+
 mod browser;
+mod cli;
 mod config;
 mod error;
 mod http;
+mod mcp;
 mod model;
+mod ocr;
+mod ops;
 mod picture;
 mod program;
+mod registry;
 mod reply;
 mod source;
 mod storage;
 mod text;
 mod work;
+
+pub use cli::run;
 
 /// Property tests draw the same cases on every run.
 #[cfg(test)]

@@ -190,7 +190,7 @@ pub struct OpResult {
 #[derive(Serialize)]
 pub struct Reply {
     pub ok: bool,
-    code: Code,
+    pub code: Code,
     completion_state: State,
     pub warning_card: Card,
     evidence: Vec<Evidence>,
@@ -202,6 +202,12 @@ pub struct Reply {
 }
 
 impl Reply {
+    /// A refusal of the same call, in this reply's place.
+    pub fn withdrawn(self, error: Error) -> Self {
+        let OpResult { component, op, .. } = self.result;
+        Self::new(Heading { component, op, request_id: self.request_id, run_id: self.run_id }, Err(error))
+    }
+
     pub fn new(heading: Heading, outcome: Result<Outcome>) -> Self {
         let ok = outcome.is_ok();
         let (completion_state, severity) =

@@ -1,5 +1,6 @@
 //! Outside text made fit for a reply.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -46,6 +47,12 @@ pub fn keep_within<T: Serialize>(items: &mut Vec<T>, room: usize) {
         used <= room
     });
     items.truncate(fitting.count());
+}
+
+/// A name as one segment of an address.
+pub fn path_segment(name: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+    percent_encoding::utf8_percent_encode(name, RESERVED).to_string()
 }
 
 pub fn sha256(bytes: &[u8]) -> String {

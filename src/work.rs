@@ -15,8 +15,8 @@ pub const MIB: u64 = 1 << 20;
 pub static REQUESTS: LazyLock<Pool> = LazyLock::new(|| Pool::new(80 * MIB));
 /// Picture files as they were read.
 pub static FILES: LazyLock<Pool> = LazyLock::new(|| Pool::new(128 * MIB));
-/// Prepared pictures on their way to a model.
-pub static SENDING: LazyLock<Pool> = LazyLock::new(|| Pool::new(128 * MIB));
+/// What a call keeps while it waits for a model or a reader.
+pub static WAITING: LazyLock<Pool> = LazyLock::new(|| Pool::new(128 * MIB));
 /// Decoded pixels.
 pub static PIXELS: LazyLock<Pool> = LazyLock::new(|| Pool::new(320 * MIB));
 

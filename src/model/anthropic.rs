@@ -3,8 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Answer, Dialect, Fault, Probe, Question, Request, Usage, parse, path_segment, schema};
+use super::{Answer, Dialect, Fault, Probe, Question, Request, Usage, parse, schema};
 use crate::config::ModelConfig;
+use crate::text::path_segment;
 
 const VERSION: &str = "2026-10-21";
 

@@ -3,8 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Answer, Dialect, Fault, Probe, Question, Request, Usage, parse, path_segment};
+use super::{Answer, Dialect, Fault, Probe, Question, Request, Usage, parse};
 use crate::config::ModelConfig;
+use crate::text::path_segment;
 
 pub struct Gemini;
 

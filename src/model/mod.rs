@@ -14,7 +14,8 @@ mod schema;
 mod sight;
 mod transport;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
+use std::time::Duration;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -105,14 +106,21 @@ fn lists(list: &Value, word: &str) -> Option<bool> {
 pub struct Model {
     pub config: ModelConfig,
     transport: Transport,
+    time_left: Duration,
 }
 
 impl Model {
     pub async fn that_sees(config: ModelConfig) -> Result<Self> {
         let transport = Transport::new(&config, dialect(config.provider), Instant::now() + config.timeout).await?;
-        let model = Self { config, transport };
+        let mut model = Self { config, transport, time_left: Duration::ZERO };
         sight::require(&model).await?;
+        model.time_left = model.transport.deadline.saturating_duration_since(Instant::now());
         Ok(model)
+    }
+
+    /// Called once the picture is ready, so that queueing behind other calls does not count as the model's time.
+    pub fn start_clock(&mut self) {
+        self.transport.deadline = Instant::now() + self.time_left;
     }
 
     pub async fn ask(&self, question: Question<'_>) -> Result<Answer> {
@@ -148,10 +156,4 @@ impl Model {
 fn without_thinking(text: &str) -> &str {
     let thinking = pattern!(r"(?is)^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)").find(text);
     text[thinking.map_or(0, |block| block.end())..].trim()
-}
-
-/// A model's name as one segment of an address.
-fn path_segment(name: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
-    percent_encoding::utf8_percent_encode(name, RESERVED).to_string()
 }

@@ -10,7 +10,7 @@ use super::failure::Fault;
 use super::{Model, Question, dialect, prompts};
 use crate::config::Provider;
 use crate::error::{Code, Result};
-use crate::picture::{Budget, Channels, Picture, Prepared, Raster, Size, draw};
+use crate::picture::{Budget, Picture, Prepared, Size, draw};
 use crate::text::pattern;
 
 /// A compatible server is asked at paths that it may not have, so it is not waited for long.
@@ -115,15 +115,5 @@ fn reads(answer: &str, number: &str) -> bool {
 }
 
 fn card(number: &str) -> Result<Prepared> {
-    const SIZE: Size = Size::new(448, 448);
-    const HEIGHT: f32 = 110.0;
-    let (mut canvas, text) = (Raster::filled(SIZE, Channels::Rgb, 255), draw::text_size(number, HEIGHT));
-    draw::text(
-        &mut canvas,
-        number,
-        ((SIZE.width - text.width) / 2, (SIZE.height - text.height) / 2),
-        HEIGHT,
-        draw::BLACK,
-    );
-    Picture::drawn(canvas).prepare(Budget { bytes: 100_000, jpeg_quality: 85 })
+    Picture::drawn(draw::card(number, Size::new(448, 448), 110.0)).prepare(Budget { bytes: 100_000, jpeg_quality: 85 })
 }

@@ -6,7 +6,7 @@ use ab_glyph::{Font, FontRef, ScaleFont, point};
 
 use super::colour::blend;
 use super::raster::luma;
-use super::{Raster, Rect, Size};
+use super::{Channels, Raster, Rect, Size};
 
 pub type Colour = [u8; 3];
 pub const BLACK: Colour = [0; 3];
@@ -49,7 +49,7 @@ pub fn paste(canvas: &mut Raster, part: &Raster, (left, top): (u32, u32)) {
 }
 
 /// The room that a line of text takes, `height` being that of the whole line.
-pub fn text_size(words: &str, height: f32) -> Size {
+fn text_size(words: &str, height: f32) -> Size {
     let font = FONT.as_scaled(height);
     Size::new(words.chars().map(|c| font.h_advance(font.glyph_id(c))).sum::<f32>().ceil() as u32, height.ceil() as u32)
 }
@@ -79,4 +79,12 @@ pub fn label(canvas: &mut Raster, words: &str, (left, top): (u32, u32), height: 
     let top = top.min(canvas.size.height.saturating_sub(plate.height));
     fill(canvas, Rect::at(left, top, plate), colour, 230);
     text(canvas, words, (left + 2, top), height, if luma(&colour) > 140 { BLACK } else { WHITE });
+}
+
+/// One black line in the middle of a white picture.
+pub fn card(words: &str, size: Size, height: f32) -> Raster {
+    let (mut canvas, room) = (Raster::filled(size, Channels::Rgb, 255), text_size(words, height));
+    let corner = (size.width.saturating_sub(room.width) / 2, size.height.saturating_sub(room.height) / 2);
+    text(&mut canvas, words, corner, height, BLACK);
+    canvas
 }

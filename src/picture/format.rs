@@ -1,6 +1,7 @@
 //! What a file is, judged by its bytes.
 
 use std::io::Read;
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -42,8 +43,10 @@ impl Format {
     }
 
     /// Whether a file's name suggests a picture. Only for listing folders.
-    pub fn is_suggested_by(name: &str) -> bool {
-        pattern!(r"(?i)\.(png|apng|jpe?g|jfif|gif|webp|svgz?|bmp|tiff?|hei[cf]|avif)$").is_match(name)
+    pub fn is_suggested_by(path: &Path) -> bool {
+        // macOS leaves a hidden "._name" beside each file on other systems' disks.
+        let name = pattern!(r"(?i)^[^.].*\.(png|apng|jpe?g|jfif|gif|webp|svgz?|bmp|tiff?|hei[cf]|avif)$");
+        path.file_name().is_some_and(|file| name.is_match(&file.to_string_lossy()))
     }
 
     pub fn mime_type(self) -> &'static str {

@@ -36,6 +36,8 @@ impl Limits {
         formats: &[Format::Png, Format::Jpeg, Format::Gif, Format::Webp, Format::Svg, Format::Bmp, Format::Tiff],
         ..Self::SHOW
     };
+    /// Loaded pictures may be drawings too.
+    pub const COMPARE: Self = Self { formats: Self::SHOW.formats, ..Self::ASK };
     pub const SVG: Self = Self { formats: &[Format::Svg], ..Self::SHOW };
 
     pub fn check_bytes(&self, bytes: u64) -> Result<()> {

@@ -56,6 +56,11 @@ impl Original {
         })
     }
 
+    /// The upright size in the header of a file that this program wrote.
+    pub fn measure(format: Format, bytes: &[u8]) -> Result<Size> {
+        Header::read(format, bytes).map(|header| header.orientation.size(header.stored))
+    }
+
     pub fn bytes(&self) -> &Arc<Vec<u8>> {
         &self.bytes
     }

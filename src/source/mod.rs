@@ -14,6 +14,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::file::unreadable;
 use self::places::Places;
 use crate::error::{Code, Result};
 use crate::picture::{Format, Limits, Original};
@@ -163,6 +164,11 @@ impl Opened {
             early.get_or_init(|| text::sha256(&bytes));
         });
         Ok(Self { original, origin, sha256, _share: share })
+    }
+
+    /// Empty for base64. Unlike [`Self::facts`], this does not wait for the hash.
+    pub fn given_name(&self) -> &str {
+        &self.origin.name
     }
 
     pub fn facts(&self) -> Facts {

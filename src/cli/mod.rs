@@ -1,0 +1,170 @@
+//! The command line: the server, `invoke`, and commands for people that run the same ops.
+
+mod arguments;
+mod doctor;
+mod output;
+mod reader_files;
+mod report;
+mod setup;
+mod text;
+
+use std::io;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{CommandFactory, Parser};
+use serde::Serialize;
+use serde_json::Value;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use self::arguments::{Cli, Command, Saving, SetupTarget};
+use self::output::Style;
+use crate::config::environment;
+use crate::error::{Code, Error, Result};
+use crate::ops::{Caller, Session};
+use crate::picture::svg;
+use crate::registry::{self, Request};
+use crate::reply::{Heading, Reply};
+
+/// Runs the `g6-vision` command with this process's arguments.
+///
+/// `limit_heap` must cap the process's heap at the given number of bytes. It is called only in the child copy of the
+/// program that draws an SVG.
+pub fn run(limit_heap: fn(usize)) -> ExitCode {
+    let succeeded = match Cli::parse().command.unwrap_or(Command::Serve { folder: Vec::new() }) {
+        Command::DrawSvg { view } => {
+            svg::worker::serve(&view, limit_heap, io::stdin().lock(), io::stdout().lock()).is_ok()
+        }
+        command => {
+            run_until_stopped(command).inspect_err(|error| output::complain(&error.to_string())).unwrap_or(false)
+        }
+    };
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run_until_stopped(command: Command) -> Result<bool> {
+    // Libraries log whole requests, which may hold a key or a picture, so only this crate's log is kept.
+    let levels =
+        Targets::new().with_target(env!("CARGO_CRATE_NAME"), environment::log_level()).with_default(LevelFilter::OFF);
+    tracing_subscriber::registry().with(tracing_subscriber::fmt::layer().with_writer(io::stderr)).with(levels).init();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
+    let succeeded = runtime.block_on(async {
+        tokio::select! {
+            succeeded = Box::pin(perform(command)) => succeeded,
+            () = asked_to_stop() => Ok(false),
+        }
+    });
+    // This drops every call, which ends its programs, and does not wait for a read of stdin that may never return.
+    runtime.shutdown_background();
+    succeeded
+}
+
+async fn asked_to_stop() {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        if let Ok(mut terminate) = signal(SignalKind::terminate()) {
+            return tokio::select! {
+                _ = terminate.recv() => (),
+                Ok(()) = tokio::signal::ctrl_c() => (),
+            };
+        }
+    }
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending().await
+    }
+}
+
+async fn perform(command: Command) -> Result<bool> {
+    let person = Person(Session::new(Caller::Person, Vec::new()));
+    let draws = |saving: &Saving| [("draw", saving.output.is_some().into())];
+    match command {
+        Command::Serve { folder } => {
+            // A bundle's folder picker, left empty, passes an empty argument.
+            let folders = folder.into_iter().filter(|folder| !folder.is_empty()).map(Into::into).collect();
+            crate::mcp::serve(Session::new(Caller::Agent { sensitive: environment::sensitive_entries() }, folders))
+                .await;
+            Ok(true)
+        }
+        Command::Load(load) => {
+            let reply = person.invoke("image_context", "load_image", &load, []).await;
+            output::finish(reply, Style::of(&load.common), &load.saving, true)
+        }
+        Command::Describe(describe) => {
+            let reply = person.invoke("ctx_vision", "describe", &describe, []).await;
+            output::finish(reply, Style::of(&describe.asking.common), &Saving::default(), false)
+        }
+        Command::Answer(answer) => {
+            let reply = person.invoke("ctx_vision", "answer", &answer, []).await;
+            output::finish(reply, Style::of(&answer.asking.common), &Saving::default(), false)
+        }
+        Command::Objects(objects) => {
+            let reply = person.invoke("ctx_vision", "detect_objects", &objects, draws(&objects.saving)).await;
+            output::finish(reply, Style::of(&objects.asking.common), &objects.saving, false)
+        }
+        Command::Compare(compare) => {
+            let reply = person.invoke("ctx_vision", "compare", &compare, draws(&compare.saving)).await;
+            output::finish(reply, Style::of(&compare.asking.common), &compare.saving, false)
+        }
+        Command::Text(text) => text::run(&person, &text).await,
+        Command::Invoke { component, op, json, saving } => {
+            let reply = match json_argument(json).await {
+                Ok(arguments) => registry::invoke(&person.0, Request::new(&component, &op, arguments)).await,
+                Err(error) => Reply::new(Heading::new(&component, &op), Err(error)),
+            };
+            output::finish(reply, Style::Json, &saving, false)
+        }
+        Command::Doctor => Ok(doctor::run().await),
+        Command::Setup(setup) if setup.target == SetupTarget::Reader => {
+            reader_files::install(setup.from, setup.url).await.map(|()| true)
+        }
+        Command::Setup(setup) => setup::run(setup.target).map(|()| true),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "g6-vision", &mut script);
+            output::say(String::from_utf8_lossy(&script).trim_end());
+            Ok(true)
+        }
+        Command::Reference => {
+            output::say(registry::reference().map_err(Error::internal)?.trim_end());
+            Ok(true)
+        }
+        Command::DrawSvg { .. } => Err(Error::internal("the SVG worker needs no runtime")),
+    }
+}
+
+async fn json_argument(json: Option<String>) -> Result<serde_json::Map<String, Value>> {
+    let text = match json.as_deref() {
+        Some("-") => {
+            crate::work::blocking(|| {
+                io::read_to_string(io::stdin()).map_err(|e| registry::not_an_object(&format!(" ({e})")))
+            })
+            .await?
+        }
+        other => other.unwrap_or_default().into(),
+    };
+    registry::from_json_text(&text)
+}
+
+/// Runs ops for the person at the terminal.
+struct Person(Arc<Session>);
+
+impl Person {
+    /// The op's arguments are the fields of `arguments`, and `more`.
+    async fn invoke<const N: usize>(
+        &self,
+        component: &str,
+        op: &str,
+        arguments: &impl Serialize,
+        more: [(&str, Value); N],
+    ) -> Reply {
+        let Ok(Value::Object(mut arguments)) = serde_json::to_value(arguments) else {
+            let error = Code::Input.error("A path is not valid Unicode.", "Rename the file.");
+            return Reply::new(Heading::new(component, op), Err(error));
+        };
+        arguments.extend(more.map(|(name, value)| (name.to_owned(), value)));
+        registry::invoke(&self.0, Request::new(component, op, arguments)).await
+    }
+}

@@ -1,0 +1,89 @@
+//! `setup CLIENT`: the home folder, and a client's configuration to paste.
+
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
+
+use serde::Serialize;
+
+use super::arguments::SetupTarget;
+use super::output::{complain, say};
+use crate::config::{Config, environment};
+use crate::error::{Code, Error, Result};
+use crate::source::media::write_whole;
+
+const NAME: &str = "g6-vision";
+const ALLOWED: &str = "ctx_vision.extract_text";
+const KEY_FILE: &str = include_str!("../../config.example.toml");
+
+#[derive(Serialize)]
+struct Server {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#type: Option<&'static str>,
+    command: String,
+    args: [&'static str; 1],
+    /// Codex would otherwise give up on a slow model before the server does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool_timeout_sec: Option<u32>,
+    env: BTreeMap<&'static str, String>,
+}
+
+/// Only the configuration goes to stdout, so that it can be piped.
+pub fn run(client: SetupTarget) -> Result<()> {
+    let config = Config::load(&[]);
+    let (media, key_file) = (config.media(), config.key_file());
+    let failed = |error: io::Error| {
+        Code::ConfigInvalid.error(
+            format!("{} cannot be set up: {error}.", config.home.display()),
+            "Check its permissions, or set G6_HOME.",
+        )
+    };
+    std::fs::create_dir_all(&media).map_err(failed)?;
+    let state = match write_whole(&key_file, KEY_FILE.as_bytes(), false) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => "left as it is",
+        written => written.map(|()| "created; name a vision model in it if you want one").map_err(failed)?,
+    };
+    complain(&format!("Media folder: {}\nKey file: {} ({state})\n", media.display(), key_file.display()));
+
+    let mut env = BTreeMap::from([(environment::SENSITIVE, ALLOWED.to_owned())]);
+    env.extend(environment::variable("G6_HOME").map(|_| ("G6_HOME", config.home.display().to_string())));
+    let server = Server {
+        r#type: (client == SetupTarget::Vscode).then_some("stdio"),
+        command: environment::own_binary().map_err(Error::internal)?.display().to_string(),
+        args: ["serve"],
+        tool_timeout_sec: (client == SetupTarget::Codex).then_some(180),
+        env,
+    };
+    let under = |key| BTreeMap::from([(key, BTreeMap::from([(NAME, &server)]))]);
+    let json = |key| serde_json::to_string_pretty(&under(key)).map_err(Error::internal);
+    let (instruction, configuration) = match client {
+        SetupTarget::ClaudeCode => ("Run this:", claude_command(&server)),
+        SetupTarget::Codex => {
+            ("Add this to ~/.codex/config.toml:", toml::to_string(&under("mcp_servers")).map_err(Error::internal)?)
+        }
+        SetupTarget::Cursor => ("Merge this into ~/.cursor/mcp.json:", json("mcpServers")?),
+        SetupTarget::Vscode => ("Merge this into .vscode/mcp.json:", json("servers")?),
+        _ => (
+            "Merge this into claude_desktop_config.json (Settings, Developer, Edit Config), and restart Claude Desktop:",
+            json("mcpServers")?,
+        ),
+    };
+    complain(instruction);
+    say(configuration.trim_end());
+    complain(&format!(
+        "\n{}={ALLOWED} allows the agent to read text out of pictures (extract_text, find_text, and extract_data with \
+         ocr_check), which starts Tesseract on this machine. It allows no download, upload or browser. Leave it out to forbid that too.",
+        environment::SENSITIVE
+    ));
+    if client == SetupTarget::ClaudeDesktop {
+        complain("Claude Desktop has no project folder: name your picture folders under [workspace] in the key file.");
+    }
+    complain("Then run `g6-vision doctor`.");
+    Ok(())
+}
+
+/// The name comes before `--env`, which would take it for another variable.
+fn claude_command(server: &Server) -> String {
+    let variables = server.env.iter().flat_map(|(name, value)| ["--env".into(), format!("{name}={value}")]);
+    let start = ["claude", "mcp", "add", NAME, "--scope", "user"].map(String::from);
+    shell_words::join(start.into_iter().chain(variables).chain(["--".into(), server.command.clone(), "serve".into()]))
+}

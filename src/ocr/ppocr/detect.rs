@@ -1,0 +1,144 @@
+//! Finding the lines of text on a page.
+
+use rten_imageproc::{PointF, RetrievalMode, find_contours, min_area_rect};
+use rten_tensor::prelude::*;
+use rten_tensor::{NdTensor, NdTensorView};
+
+use super::{GoOn, Networks, failed, tensor};
+use crate::error::Result;
+use crate::ocr::{Page, tune};
+use crate::picture::{Area, Channels, Raster, Rect, Size, draw};
+
+/// The network's sides are multiples of this.
+const GRID: u32 = 32;
+/// Its memory grows with the area that it is given, so a page goes through it in patches.
+const PATCH: u32 = 640;
+/// A patch's edge is seen with this much of its surroundings.
+const CONTEXT: u32 = 16;
+const MAX_PIXELS: u64 = 24_000_000;
+const IS_TEXT: u8 = 77;
+
+/// A line of text: a rectangle at any angle, in page pixels.
+#[derive(Clone, Copy)]
+pub struct Strip {
+    centre: (f64, f64),
+    /// The unit vector in reading direction.
+    along: (f64, f64),
+    pub length: f64,
+    pub height: f64,
+}
+
+impl Strip {
+    pub fn level(rect: Rect) -> Self {
+        Self {
+            centre: rect.area().centre(),
+            along: (1.0, 0.0),
+            length: rect.width().into(),
+            height: rect.height().into(),
+        }
+    }
+
+    /// The point at these shares of its length and height.
+    pub fn point(&self, along: f64, down: f64) -> (f64, f64) {
+        let (along, down) = ((along - 0.5) * self.length, (down - 0.5) * self.height);
+        (
+            self.centre.0 + along * self.along.0 - down * self.along.1,
+            self.centre.1 + along * self.along.1 + down * self.along.0,
+        )
+    }
+
+    /// The bounds of the part between two shares of its length, less `inset` of its height above and below.
+    pub fn bounds(&self, start: f64, end: f64, inset: f64) -> Area {
+        Area::around(
+            [(start, inset), (end, inset), (start, 1.0 - inset), (end, 1.0 - inset)].map(|(x, y)| self.point(x, y)),
+        )
+    }
+
+    /// Upright labels, as on a chart's axis, run either way.
+    pub fn reversed_if_upright(&self) -> Option<Self> {
+        (self.along.1.abs() > self.along.0.abs()).then_some(Self { along: (-self.along.0, -self.along.1), ..*self })
+    }
+}
+
+pub fn lines(networks: &Networks, page: &Page, go_on: GoOn) -> Result<Vec<Strip>> {
+    let letter_height = tune("DH", 13.0);
+    let scale = (letter_height / page.letter_height).min(2.0).min(page.size().scale_to_pixels(MAX_PIXELS));
+    let small = page.grey.resized(page.size().scaled(scale))?;
+    let likelihood = likelihood(networks, &small, go_on)?;
+
+    let (width, height) = (small.size.width as usize, small.size.height as usize);
+    // Widened by a pixel, which keeps a faint line in one piece.
+    let is_text = |y: usize, x: usize| likelihood.data[y * width + x] > IS_TEXT;
+    let mask = NdTensor::from_fn([height, width], |[y, x]| {
+        let (up, left) = (y.saturating_sub(1), x.saturating_sub(1));
+        is_text(y, x) || is_text(up, x) || is_text(y, left) || is_text(up, left)
+    });
+    let contours = find_contours(mask.view(), RetrievalMode::External);
+    let strips = contours.iter().filter_map(|contour| {
+        let core = around(&contour.iter().map(|point| point.to_f32()).collect::<Vec<_>>())?;
+        // The network marks only the core of a line; this is the margin that it was trained to leave.
+        let margin = 1.6 * core.length * core.height / (core.length + core.height);
+        let (length, height) = ((core.length + margin) / scale, (core.height + margin) / scale);
+        let strip = Strip { centre: (core.centre.0 / scale, core.centre.1 / scale), length, height, ..core };
+        (core.length.min(core.height) >= 3.0 && mean_over(&likelihood, &core) >= 0.5).then_some(strip)
+    });
+    Ok(strips.collect())
+}
+
+fn around(points: &[PointF]) -> Option<Strip> {
+    let rect = min_area_rect(points)?;
+    let (up, centre) = (rect.up_axis(), (f64::from(rect.center().x), f64::from(rect.center().y)));
+    let mut sides = [
+        ((f64::from(up.x), f64::from(up.y)), f64::from(rect.height())),
+        ((f64::from(-up.y), f64::from(up.x)), f64::from(rect.width())),
+    ];
+    // The flatter side first, unless the other is so much longer that the text must run upright.
+    sides.sort_by(|a, b| b.0.0.abs().total_cmp(&a.0.0.abs()));
+    if sides[1].1 > 3.0 * sides[0].1 {
+        sides.reverse();
+    }
+    let [((x, y), length), (_, height)] = sides;
+    // A blob as wide as it is tall has no direction of its own.
+    let along = if length < 2.0 * height {
+        (1.0, 0.0)
+    } else if x < 0.0 {
+        (-x, -y)
+    } else {
+        (x, y)
+    };
+    Some(Strip { centre, along, length, height })
+}
+
+fn mean_over(likelihood: &Raster, strip: &Strip) -> f64 {
+    let size = Size::new(32, 5);
+    let samples = crate::ocr::page::sample(likelihood, size, 0, |x, y| strip.point(x / 32.0, y / 5.0));
+    samples.data.iter().map(|&sample| f64::from(sample)).sum::<f64>() / 255.0 / size.pixels() as f64
+}
+
+/// For each pixel, how likely it is to lie in the core of a line, from 0 to 255.
+fn likelihood(networks: &Networks, grey: &Raster, go_on: GoOn) -> Result<Raster> {
+    let spans = |length: u32| {
+        let count = length.div_ceil(PATCH);
+        (0..count).map(move |n| (n * length / count, (n + 1) * length / count))
+    };
+    let patches: Vec<Rect> = spans(grey.size.height)
+        .flat_map(|(top, bottom)| spans(grey.size.width).map(move |(left, right)| Rect::new(left, top, right, bottom)))
+        .collect();
+    let parts = networks.in_lanes(&patches, go_on, |patch, options| {
+        let seen = patch.padded(CONTEXT, CONTEXT, grey.size);
+        let part = grey.crop(seen);
+        if part.data.iter().all(|pixel| pixel.abs_diff(part.data[0]) < 8) {
+            return Ok(Raster::filled(patch.size(), Channels::Grey, 0));
+        }
+        let size = Size::new(seen.width().next_multiple_of(GRID), seen.height().next_multiple_of(GRID));
+        let mut input = Raster::filled(size, Channels::Grey, crate::ocr::page::median(&part.data));
+        draw::paste(&mut input, &part, (0, 0));
+        let output = networks.detector.run_one(tensor(&input).into(), Some(options)).map_err(failed)?;
+        let output: NdTensorView<f32, 4> = (&output).try_into().map_err(failed)?;
+        input.data.iter_mut().zip(output.iter()).for_each(|(pixel, likelihood)| *pixel = (likelihood * 255.0) as u8);
+        Ok(input.crop(Rect::at(patch.left - seen.left, patch.top - seen.top, patch.size())))
+    })?;
+    let mut whole = Raster::filled(grey.size, Channels::Grey, 0);
+    patches.iter().zip(&parts).for_each(|(patch, part)| draw::paste(&mut whole, part, (patch.left, patch.top)));
+    Ok(whole)
+}

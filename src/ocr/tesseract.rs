@@ -1,0 +1,208 @@
+//! Tesseract, run as a child on differently prepared copies of a page.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Page, Word, tune};
+use crate::config::{OcrConfig, environment};
+use crate::error::{Code, Error, Result};
+use crate::picture::{Channels, Raster, Rect, Size, draw, encode};
+use crate::program::{self, Failure};
+use crate::text::{pattern, quote};
+use crate::work;
+
+/// Tesseract's own limit is 32,767 pixels a side.
+const MAX_SIDE: u32 = 32_000;
+const MAX_PIXELS: u64 = 40_000_000;
+const MARGIN: u32 = 16;
+
+pub struct Tesseract {
+    program: PathBuf,
+    language: String,
+}
+
+/// One way to prepare and read a page. No single one is best on receipts, screenshots and magazines alike.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    letter_height: f64,
+    evened: bool,
+    /// Joins the dots of thermal and dot-matrix print.
+    blurred: bool,
+    /// Tesseract's page segmentation mode: 6 reads one block line by line, 11 finds scattered words.
+    mode: u8,
+}
+
+pub fn passes() -> [Pass; 2] {
+    [
+        Pass {
+            letter_height: tune("AH", 22.0),
+            evened: tune("AE", 1.0) > 0.0,
+            blurred: tune("AB", 1.0) > 0.0,
+            mode: tune("AM", 6.0) as u8,
+        },
+        Pass {
+            letter_height: tune("BH", 28.0),
+            evened: tune("BE", 0.0) > 0.0,
+            blurred: tune("BB", 0.0) > 0.0,
+            mode: tune("BM", 11.0) as u8,
+        },
+    ]
+}
+
+impl Tesseract {
+    pub fn find(config: &OcrConfig, language: Option<&str>) -> Result<Self> {
+        let places = [
+            "/opt/homebrew/bin/tesseract",
+            "/usr/local/bin/tesseract",
+            "/opt/local/bin/tesseract",
+            "/usr/bin/tesseract",
+            r"C:\Program Files\Tesseract-OCR\tesseract.exe",
+            "~/AppData/Local/Programs/Tesseract-OCR/tesseract.exe",
+        ];
+        let found = match &config.tesseract {
+            Some(path) => which::which(environment::expand_home(path)).ok(),
+            None => program::find(&["tesseract"], &places),
+        };
+        let program = found.ok_or_else(|| {
+            missing(config.tesseract.as_ref().map_or(String::new(), |p| format!(" at {}", p.display())))
+        })?;
+        let language = language.unwrap_or(&config.language).trim();
+        check_language(language)?;
+        // Codes are lower case; the names of scripts, such as script/Latin, are not.
+        let language = language.split('+').map(|code| if code.len() == 3 { code.to_lowercase() } else { code.into() });
+        Ok(Self { program, language: language.collect::<Vec<_>>().join("+") })
+    }
+
+    pub async fn read(&self, page: &Arc<Page>, pass: Pass) -> Result<Vec<Word>> {
+        let whole = page.size();
+        let scale = (pass.letter_height / page.letter_height)
+            .min(4.0)
+            .min(whole.scale_to_pixels(MAX_PIXELS))
+            .min(whole.scale_into(Size::new(MAX_SIDE, MAX_SIDE)));
+        let (size, source) = (whole.scaled(scale), page.clone());
+        let png = work::heavy(size.pixels() * 3, move || {
+            let scaled = if pass.evened { &source.ink } else { &source.grey }.resized(size)?;
+            encode::png(&stacked(&[if pass.blurred { blurred(scaled) } else { scaled }]).0)
+        });
+        let mut words = self.run(&png.await?, size, pass.mode).await?;
+        for word in &mut words {
+            word.rect = word.rect.area().carried(Rect::at(MARGIN, MARGIN, size), whole.rect()).pixels_in(whole);
+        }
+        Ok(words)
+    }
+
+    /// Reads each spot again on its own, enlarged. One run takes them all, since starting costs more than reading.
+    pub async fn read_spots(&self, page: &Page, spots: &[Rect]) -> Result<Vec<Word>> {
+        let enlarge = |spot: &Rect| {
+            let scale = (tune("RH", 48.0) / f64::from(spot.height())).min(3000.0 / f64::from(spot.width()));
+            if tune("RE", 1.0) > 0.0 { &page.ink } else { &page.grey }
+                .resample(*spot, spot.size().scaled(scale))
+                .map(blurred)
+        };
+        let (sheet, places) = stacked(&spots.iter().map(enlarge).collect::<Result<Vec<_>>>()?);
+        let words = self.run(&encode::png(&sheet)?, sheet.size, 6).await?.into_iter().filter_map(|word| {
+            let (place, spot) =
+                places.iter().zip(spots).max_by_key(|(place, _)| place.intersection(word.rect).height())?;
+            Some(Word { rect: word.rect.area().carried(*place, *spot).pixels_in(page.size()), ..word })
+        });
+        Ok(words.collect())
+    }
+
+    async fn run(&self, png: &[u8], size: Size, mode: u8) -> Result<Vec<Word>> {
+        let mut command = program::command(&self.program);
+        // Its own threads only slow it down.
+        command.env("OMP_THREAD_LIMIT", "1");
+        command.args(["stdin", "stdout", "-l", &self.language, "--psm", &mode.to_string(), "--dpi", "300"]);
+        command.args(["-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0"]);
+        let limit = Duration::from_secs(45 + 4 * size.pixels() / 1_000_000);
+        let output = program::run(command, png, limit).await.map_err(|failure| match failure {
+            Failure::NotStarted(error) => failed(format!("it did not start ({error})")),
+            Failure::TimedOut => failed(format!("it ran out of time after {} s", limit.as_secs())),
+        })?;
+        // With several languages it goes on without a missing one, and says so only here.
+        if let Some(lacking) =
+            pattern!(r"Failed loading language '([^']*)'").captures(&String::from_utf8_lossy(&output.stderr))
+        {
+            return Err(Code::ExtraMissing.error(
+                format!("Tesseract's language data {} is not installed.", quote(&lacking[1])),
+                format!(
+                    "Use a code that `tesseract --list-langs` shows (English is eng), or install it: `sudo apt install tesseract-ocr-{}` or `brew install tesseract-lang`.",
+                    lacking[1].replace(['_', '/'], "-").to_lowercase()
+                ),
+            ));
+        }
+        if !output.status.success() {
+            return Err(failed(program::complaint(&output)));
+        }
+        let table = String::from_utf8_lossy(&output.stdout);
+        let rows = table.strip_prefix("level\t").ok_or_else(|| failed("it did not write a table of words".into()))?;
+        Ok(rows.lines().filter_map(word).collect())
+    }
+}
+
+pub fn check_language(language: &str) -> Result<()> {
+    if language.len() > 100 || !pattern!(r"^(script/)?[A-Za-z]\w*(\+(script/)?[A-Za-z]\w*)*$").is_match(language.trim())
+    {
+        return Err(Code::Input.error(
+            format!("The `language` {} is not a Tesseract language code.", quote(language)),
+            "Give codes such as eng or deu+eng.",
+        ));
+    }
+    Ok(())
+}
+
+fn word(row: &str) -> Option<Word> {
+    let ["5", _, _, _, _, _, left, top, width, height, confidence, text] = row.split('\t').collect::<Vec<_>>()[..]
+    else {
+        return None;
+    };
+    let number = |field: &str| field.parse::<u16>().ok().map(u32::from);
+    let rect = Rect::at(number(left)?, number(top)?, Size::new(number(width)?, number(height)?));
+    let (text, confidence) = (text.split_whitespace().collect::<String>(), confidence.parse::<f32>().ok()? / 100.0);
+    (!text.is_empty()).then_some(Word { text, confidence, rect })
+}
+
+/// Grey pictures one below the other with paper around each, which Tesseract needs, and where each one went.
+fn stacked(parts: &[Raster]) -> (Raster, Vec<Rect>) {
+    let width = parts.iter().map(|part| part.size.width).max().unwrap_or(0) + 2 * MARGIN;
+    let height = parts.iter().map(|part| part.size.height + MARGIN).sum::<u32>() + MARGIN;
+    let paper = parts.first().map_or(u8::MAX, |part| super::page::median(&part.data));
+    let (mut sheet, mut places) = (Raster::filled(Size::new(width, height), Channels::Grey, paper), Vec::<Rect>::new());
+    for part in parts {
+        let top = places.last().map_or(0, |above| above.bottom) + MARGIN;
+        draw::paste(&mut sheet, part, (MARGIN, top));
+        places.push(Rect::at(MARGIN, top, part.size));
+    }
+    (sheet, places)
+}
+
+fn blurred(mut grey: Raster) -> Raster {
+    for distance in [1, grey.size.width as usize] {
+        let sharp = grey.data.clone();
+        let around = sharp.iter().zip(sharp.iter().skip(2 * distance));
+        for (pixel, (&before, &after)) in grey.data.iter_mut().skip(distance).zip(around) {
+            *pixel = ((u16::from(before) + 2 * u16::from(*pixel) + u16::from(after) + 2) / 4) as u8;
+        }
+    }
+    grey
+}
+
+fn missing(place: String) -> Error {
+    let install = match std::env::consts::OS {
+        "macos" => "`brew install tesseract`",
+        "windows" => "`winget install UB-Mannheim.TesseractOCR`",
+        _ => "`sudo apt install tesseract-ocr` (Fedora: `sudo dnf install tesseract`)",
+    };
+    Code::ProgramMissing.error(
+        format!("Tesseract is needed for the independent reading and was not found{place}."),
+        format!("Install it with {install}, or set tesseract = \"its path\" under [ocr] in the key file."),
+    )
+}
+
+fn failed(reason: String) -> Error {
+    Code::OcrFailed.error(
+        format!("Tesseract failed: {reason}."),
+        "Read a smaller `region`, and check the installation with `g6-vision doctor`.",
+    )
+}

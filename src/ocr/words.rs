@@ -1,0 +1,43 @@
+//! Words as they are compared: folded, and the numbers in them.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::text::pattern;
+
+pub fn fold(word: &str) -> String {
+    // By way of upper case, which makes "ß" and "ss" one.
+    word.to_uppercase().to_lowercase().nfc().collect()
+}
+
+/// The numbers in a word as they are written, with their separators.
+pub fn written_numbers(word: &str) -> impl Iterator<Item = regex_lite::Match<'_>> {
+    pattern!(r"\d+(?:[.,]\d+)*").find_iter(word)
+}
+
+/// The numbers in a word, each with only its last separator, as a point: readers confuse points and commas.
+pub fn numbers(word: &str) -> Vec<String> {
+    let plain = |number: &str| match number.rsplit_once(['.', ',']) {
+        Some((whole, fraction)) => format!("{}.{fraction}", whole.replace(['.', ','], "")),
+        None => number.into(),
+    };
+    written_numbers(&word.nfkc().collect::<String>()).map(|number| plain(number.as_str())).collect()
+}
+
+pub fn letters(word: &str) -> String {
+    word.nfkc().filter(|character| character.is_alphanumeric()).collect()
+}
+
+/// Whether a folded word is a negative number, such as "-3.50" or "-$3.50".
+pub fn is_negative(word: &str) -> bool {
+    pattern!(r"^[$€£¥]?[-−–][$€£¥]?\d[\d.,]*%?$").is_match(word)
+}
+
+/// In English, German, French, Spanish, Italian, Portuguese and Dutch. `letters` is folded.
+pub fn is_negation(letters: &str) -> bool {
+    pattern!(
+        "^(no|not|non|none|nor|never|neither|nothing|without|cannot|\
+         (is|are|was|were|do|does|did|has|have|had|ca|wo|could|would|should|must)nt|\
+         nicht|kein|keine|keinen|ohne|nie|pas|sans|jamais|nunca|senza|não|niet|geen|zonder)$"
+    )
+    .is_match(letters)
+}

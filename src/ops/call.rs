@@ -1,0 +1,107 @@
+//! Who is calling, and what one call may use.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::config::Config;
+use crate::error::Result;
+use crate::model::Model;
+use crate::picture::{Budget, Limits, Picture, Size};
+use crate::reply::Outcome;
+use crate::source::loaded::Loaded;
+use crate::source::media::Target;
+use crate::source::places::Places;
+use crate::source::{Opened, Source};
+use crate::text::json_len;
+use crate::work::{self, Share};
+
+pub enum Caller {
+    /// Over MCP, with the entries of `G6_MCP_SENSITIVE`.
+    Agent { sensitive: Vec<String> },
+    /// On the command line: not gated, not confined to folders, and given whole lists.
+    Person,
+}
+
+/// What lasts from call to call.
+pub struct Session {
+    pub caller: Caller,
+    pub more_folders: Vec<PathBuf>,
+    pub loaded: Loaded,
+}
+
+impl Session {
+    pub fn new(caller: Caller, more_folders: Vec<PathBuf>) -> Arc<Self> {
+        Arc::new(Self { caller, more_folders, loaded: Loaded::default() })
+    }
+
+    /// Whether `entry`, a `component.op`, is listed by itself or by its component.
+    pub fn allows(&self, entry: &str) -> bool {
+        let Caller::Agent { sensitive } = &self.caller else { return true };
+        sensitive.iter().any(|listed| listed == entry || entry.split('.').next() == Some(listed))
+    }
+}
+
+pub struct Call {
+    pub session: Arc<Session>,
+    pub config: Config,
+    /// Bytes of the reply that echo the request.
+    echo_bytes: usize,
+    /// The memory of large arguments, given back once they are decoded.
+    arguments: Mutex<Option<Share>>,
+}
+
+impl Call {
+    pub fn new(session: Arc<Session>, echo_bytes: usize, arguments: Option<Share>) -> Self {
+        Self { config: Config::load(&session.more_folders), session, echo_bytes, arguments: arguments.into() }
+    }
+
+    fn is_person(&self) -> bool {
+        matches!(self.session.caller, Caller::Person)
+    }
+
+    pub fn places(&self) -> Places {
+        Places::new(&self.config, self.is_person())
+    }
+
+    pub async fn open(&self, source: Source, limits: Limits) -> Result<Opened> {
+        let opened = source.open(self.places(), limits).await;
+        self.arguments.lock().unwrap_or_else(PoisonError::into_inner).take();
+        opened
+    }
+
+    pub async fn model(&self) -> Result<Model> {
+        Model::that_sees(self.config.model.clone()?).await
+    }
+
+    pub fn in_media(&self, name: Option<String>, stem: String, overwrite: bool) -> Target {
+        Target { folder: self.config.media(), name, stem, overwrite }
+    }
+
+    /// Bytes for one part of a reply's text. An agent's client caps a reply at 25,000 tokens; a terminal does not.
+    pub fn room(&self, for_an_agent: usize) -> usize {
+        if self.is_person() { usize::MAX } else { for_an_agent }
+    }
+
+    /// The largest picture that the client is shown.
+    pub fn bounds(&self) -> Size {
+        Size::new(self.config.view.max_width, self.config.view.max_height)
+    }
+
+    /// What `max_reply_bytes` leaves for a picture beside `text_bytes` of an op's own.
+    pub fn budget(&self, text_bytes: usize) -> Budget {
+        /// The reply's fixed fields and JSON-RPC's.
+        const ENVELOPE: usize = 1000;
+        let left = self.config.view.max_reply_bytes.saturating_sub(ENVELOPE + self.echo_bytes + text_bytes);
+        Budget { bytes: left / 4 * 3, jpeg_quality: self.config.view.jpeg_quality }
+    }
+
+    /// Adds a picture to a finished outcome, or says on its card why there is no room for one.
+    pub async fn attach(&self, outcome: Outcome, picture: Picture) -> Outcome {
+        // The reply's JSON is escaped once more as the text of its block.
+        let budget = self.budget(serde_json::to_string(&outcome).map_or(0, |json| json_len(&json)));
+        match work::blocking(move || picture.prepare(budget)).await {
+            Ok(prepared) => outcome.showing(prepared),
+            Err(error) => outcome.noting([error.to_string()]),
+        }
+    }
+}

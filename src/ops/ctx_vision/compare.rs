@@ -1,0 +1,200 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::subject::whole_for_model;
+use super::{SHORT_ANSWER_TOKENS, means_no_sight, said};
+use crate::error::{Code, Result};
+use crate::model::family::Family;
+use crate::model::{Question, prompts};
+use crate::ops::{Call, Op, Permission, Region, plural};
+use crate::picture::changes::{self, Noise};
+use crate::picture::{Limits, Original, Picture, Rect, Size, View, Want, annotate};
+use crate::reply::Outcome;
+use crate::source::{Facts, Opened, Source};
+use crate::text::keep_within;
+use crate::work::{self, MIB};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Compare {
+    /// Two or three names or paths, earliest first. By default, the loaded pictures.
+    #[schemars(length(min = 2, max = 3))]
+    images: Option<Vec<String>>,
+    /// What to ask the model about them.
+    #[schemars(length(max = 20000))]
+    question: Option<String>,
+    /// Also return the last picture with its changes framed.
+    draw: Option<bool>,
+    /// Compare only [left, top, right, bottom], which must lie inside each picture.
+    region: Option<Region>,
+    /// The answer's limit: 1024 by default.
+    #[schemars(range(min = 64, max = 8192))]
+    max_tokens: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Change {
+    before: String,
+    after: String,
+    /// Of one size, and with no change beyond compression noise.
+    identical: bool,
+    same_size: bool,
+    /// In the pixels of `after`.
+    boxes: Vec<Rect>,
+    box_count: usize,
+}
+
+#[derive(Serialize)]
+struct Compared<'a> {
+    changes: &'a [Change],
+    pictures: &'a [Facts],
+}
+
+impl Op for Compare {
+    const NAME: &'static str = "compare";
+    const SUMMARY: &'static str = "Measures where consecutive pictures differ, ignoring JPEG noise. Gives `changes`, with `boxes` in the later picture's pixels, and `said` if a model is configured.";
+    const EXAMPLE: &'static str = r#"{"images": ["media/scene.png", "media/scene-later.png"], "draw": true}"#;
+    const PERMISSION: Permission = Permission::Open;
+
+    async fn run(self, call: &Call) -> Result<Outcome> {
+        /// A comparison holds several files and whole pictures at once, so two could starve each other of memory.
+        static ONE_AT_A_TIME: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+        let model = match call.model().await {
+            Err(error) if !means_no_sight(&error) => return Err(error),
+            model => model,
+        };
+        let turn = ONE_AT_A_TIME.lock().await;
+        let opened = open_all(call, self.images).await?;
+        let facts: Vec<Facts> = opened.iter().map(Opened::facts).collect();
+        let with_region = |opened: &Opened| {
+            Ok((opened.original.clone(), Region::resolve(self.region, opened.original.size(), "region")?))
+        };
+        let parts: Vec<(Original, Rect)> = opened.iter().map(with_region).collect::<Result<_>>()?;
+
+        let (mut changes, mut notes) = (Vec::new(), Vec::new());
+        for (pair, names) in parts.windows(2).zip(facts.windows(2)) {
+            let (before, after) = (names[0].name.clone(), names[1].name.clone());
+            let (mut boxes, same_size) = (measure(&pair[0], &pair[1]).await?, pair[0].1 == pair[1].1);
+            let box_count = boxes.len();
+            boxes.sort_by_key(|rect| std::cmp::Reverse(rect.size().pixels()));
+            keep_within(&mut boxes, call.room(5000));
+            boxes.sort_by_key(|rect| (rect.top, rect.left));
+            notes.push(format!("Measured from '{before}' to '{after}': {}.", plural(box_count, "changed area")));
+            if !same_size {
+                let (from, to) = (pair[0].1.size(), pair[1].1.size());
+                notes.push(format!(
+                    "Their sizes differ ({from} and {to}): widths were matched, and only the overlap was compared."
+                ));
+            }
+            changes.push(Change { before, after, identical: same_size && box_count == 0, same_size, boxes, box_count });
+        }
+        notes.extend(
+            facts
+                .iter()
+                .any(|facts| facts.frames > 1)
+                .then(|| "Of an animation, only the first frame was measured.".into()),
+        );
+        let drawn = match parts.last().zip(changes.last()).filter(|_| self.draw == Some(true)) {
+            Some((last, change)) => Some(framed(last, change.boxes.clone(), call.bounds()).await?),
+            None => None,
+        };
+        let mut pictures = Vec::new();
+        if let Ok(model) = &model {
+            for (original, region) in &parts {
+                pictures.push(whole_for_model(original, *region, Family::of(&model.config)).await?.0);
+            }
+        }
+        drop((parts, opened));
+        let _share =
+            work::WAITING.take(pictures.iter().map(|sent| sent.bytes().len() as u64 * 4).sum::<u64>() + MIB).await;
+        drop(turn);
+
+        let outcome = match model {
+            Ok(mut model) => {
+                let task = prompts::compare(pictures.len(), self.question.as_deref().unwrap_or(prompts::COMPARE));
+                let (prompt, max_tokens) =
+                    (prompts::framed(&task, false), self.max_tokens.unwrap_or(SHORT_ANSWER_TOKENS));
+                model.start_clock();
+                said(
+                    call,
+                    &model,
+                    &model.ask(Question { pictures: &pictures, prompt: &prompt, max_tokens, schema: None }).await?,
+                )?
+            }
+            Err(blind) => Outcome::new(
+                Code::Measured,
+                format!("No model was asked: {}", blind.cause),
+                "Look at a change with load_image, its box as the region.",
+            ),
+        };
+        let outcome = facts
+            .iter()
+            .fold(outcome, Outcome::decoded)
+            .noting(notes)
+            .with(Compared { changes: &changes, pictures: &facts })?;
+        Ok(match drawn {
+            Some(picture) => call.attach(outcome, picture).await,
+            None => outcome,
+        })
+    }
+}
+
+async fn open_all(call: &Call, names: Option<Vec<String>>) -> Result<Vec<Opened>> {
+    let (loaded, mut opened) = (&call.session.loaded, Vec::new());
+    let Some(names) = names else {
+        let entries = loaded.entries();
+        if entries.len() < 2 {
+            return Err(Code::Input.error(
+                format!(
+                    "There is nothing to compare: `images` is absent, and only {} loaded.",
+                    plural(entries.len(), "picture")
+                ),
+                "Give `images` two or three names or paths, or load the pictures first.",
+            ));
+        }
+        for entry in entries {
+            opened.push(entry.open(Limits::COMPARE).await?);
+        }
+        return Ok(opened);
+    };
+    for name in names {
+        opened.push(match (call.open(Source::from_path(name.clone()), Limits::ASK).await, loaded.find(&name)) {
+            (Err(error), Some(entry)) if error.code == Code::Input => entry.open(Limits::COMPARE).await?,
+            (file, _) => file?,
+        });
+    }
+    Ok(opened)
+}
+
+/// The wider picture is shrunk to the other's width, since enlarging would blur every edge into a change.
+async fn measure(
+    (before, before_region): &(Original, Rect),
+    (after, after_region): &(Original, Rect),
+) -> Result<Vec<Rect>> {
+    let width = before_region.width().min(after_region.width());
+    let at_width = |region: Rect| {
+        Want::Still(View { region, size: region.size().scaled(f64::from(width) / f64::from(region.width())) })
+    };
+    let noise = if before_region.width() != after_region.width() {
+        Noise::Resampling
+    } else if before.is_lossy() || after.is_lossy() {
+        Noise::Compression
+    } else {
+        Noise::None
+    };
+    let earlier = before.decode(at_width(*before_region), |picture| Ok(picture.into_raster().into_rgb())).await?;
+    let find = move |later: Picture| {
+        let mapping = later.mapping().clone();
+        let boxes = changes::between(&earlier, &later.into_raster().into_rgb(), noise);
+        Ok(boxes.into_iter().map(|rect| mapping.to_source(rect.area()).pixels_in(mapping.source)).collect())
+    };
+    after.decode(at_width(*after_region), find).await
+}
+
+async fn framed((original, region): &(Original, Rect), boxes: Vec<Rect>, bounds: Size) -> Result<Picture> {
+    let draw = move |picture: Picture| {
+        let numbered: Vec<_> =
+            (1..).zip(boxes).map(|(n, rect)| (format!("{n}"), picture.mapping().to_shown(rect.area()))).collect();
+        Ok(annotate::boxes(picture, &numbered))
+    };
+    original.decode(Want::Still(original.fitted(*region, bounds)), draw).await
+}

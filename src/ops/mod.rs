@@ -1,0 +1,83 @@
+//! The ops, one a file, and what each is given.
+
+pub mod adapt_image;
+mod call;
+pub mod ctx_vision;
+pub mod image_context;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+pub use self::call::{Call, Caller, Session};
+use crate::error::{Code, Result};
+use crate::picture::{Area, Rect, Size};
+use crate::reply::Outcome;
+
+/// An op is its arguments. Their doc comments and bounds become its schema, which every call is checked against.
+pub trait Op: DeserializeOwned + JsonSchema + Send + 'static {
+    const NAME: &'static str;
+    const SUMMARY: &'static str;
+    /// Arguments that work on the sample pictures, as JSON.
+    const EXAMPLE: &'static str;
+    const PERMISSION: Permission;
+    /// False for an op that still runs when the key file is broken.
+    const NEEDS_KEY_FILE: bool = true;
+
+    /// What the schema cannot say.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether the condition of [`Permission::NeededWith`] holds.
+    fn is_sensitive(&self) -> bool {
+        true
+    }
+
+    fn run(self, call: &Call) -> impl Future<Output = Result<Outcome>> + Send;
+}
+
+/// What `G6_MCP_SENSITIVE` must list for an agent to run an op.
+#[derive(Clone, Copy)]
+pub enum Permission {
+    Open,
+    Needed(Grant),
+    NeededWith(&'static str, Grant),
+}
+
+#[derive(Clone, Copy)]
+pub struct Grant {
+    pub entry: &'static str,
+    /// Why it is sensitive.
+    pub because: &'static str,
+    /// What works without it.
+    pub instead: &'static str,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+pub struct Region([f64; 4]);
+
+impl Region {
+    /// Of a picture of `size`; no region is the whole picture. `argument` names it in a refusal.
+    pub fn resolve(region: Option<Self>, size: Size, argument: &str) -> Result<Rect> {
+        let Some(area) = region.map(|region| Area(region.0)) else { return Ok(size.rect()) };
+        if area.is_inverted() || !area.lies_in(size) {
+            return Err(Code::Input.error(
+                format!("The `{argument}` {:?} is empty or reaches outside the picture, which is {size}.", area.0),
+                format!("Give [left, top, right, bottom] within [0, 0, {}, {}].", size.width, size.height),
+            ));
+        }
+        Ok(area.pixels_in(size))
+    }
+}
+
+fn require_words(argument: &str, text: &str) -> Result<()> {
+    if text.trim().is_empty() {
+        return Err(Code::Input.error(format!("`{argument}` is empty."), "Put it in words."));
+    }
+    Ok(())
+}
+
+fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
