@@ -53,7 +53,9 @@ class Server:
     def start(self, op: str, args: Json) -> tuple[int, Future[Json]]:
         """`op` is written component.op."""
         component, name = op.split(".")
-        return self.begin("tools/call", {"name": "g6_invoke", "arguments": {"component": component, "op": name, "args": args}})
+        return self.begin(
+            "tools/call", {"name": "g6_invoke", "arguments": {"component": component, "op": name, "args": args}}
+        )
 
     def call(self, op: str, args: Json) -> Json:
         """The tool's result. A refusal ends the benchmark."""

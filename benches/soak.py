@@ -84,7 +84,9 @@ def burst(key_file: str, path: Path, op: str, as_base64: bool) -> bool:
         args |= {"direction": "vertical", "format": "jpeg"} if op == "adapt_image.flip" else {}
         futures = [server.start(op, args)[1] for _ in range(24)]
         answered = sum(reply(future.result(600))["ok"] for future in futures)
-        print(f"24 x {op} of {path.name}{' as base64' * as_base64}: {answered} answered, peak {server.peak_mib():.0f} MiB")
+        print(
+            f"24 x {op} of {path.name}{' as base64' * as_base64}: {answered} answered, peak {server.peak_mib():.0f} MiB"
+        )
         return answered == 24 and server.peak_mib() < 700
 
 
@@ -103,7 +105,7 @@ def bursts(key_file: str, folder: Path) -> bool:
         ("screen.png", "ctx_vision.extract_text", False),
         ("baseline.jpg", "adapt_image.flip", False),
     ]
-    return all([burst(key_file, folder / name, op, as_base64) for name, op, as_base64 in cases])
+    return sum(burst(key_file, folder / name, op, as_base64) for name, op, as_base64 in cases) == len(cases)
 
 
 def main() -> None:

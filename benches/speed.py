@@ -94,7 +94,7 @@ def beside_peers() -> None:
     cases = {"12mp.jpg": photo, "4k.png": screenshot(3840, 2160), "720p.png": screenshot(1280, 720), "12mp.webp": photo}
     with serving() as server:
         print(f"Idle: {server.peak_mib():.1f} MiB")
-        jobs = {"g6-vision": partial(with_server, server), **peers()}
+        jobs: dict[str, Callable[[Path], bytes]] = {"g6-vision": partial(with_server, server), **peers()}
         for name, picture in cases.items():
             path = server.media / name
             picture.save(path, quality=92 if path.suffix == ".jpg" else 80)

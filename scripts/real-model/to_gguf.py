@@ -71,7 +71,9 @@ def add_tokenizer(writer: gguf.GGUFWriter, folder: Path, count: int) -> None:
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
     writer.add_token_types([by_id[at][1] for at in range(count)])
-    writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]])
+    writer.add_token_merges(
+        [pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]]
+    )
     writer.add_bos_token_id(tokens.index(options["bos_token"]))
     writer.add_eos_token_id(tokens.index(options["eos_token"]))
     writer.add_add_bos_token(False)

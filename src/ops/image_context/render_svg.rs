@@ -48,15 +48,15 @@ impl Op for RenderSvg {
         let opened = call.open(self.picture, Limits::SVG).await?;
         let (original, facts) = (&opened.original, opened.facts());
         let view = original.fitted(original.size().rect(), BOUNDS);
-        let (picture, renderer, fallback) = match in_browser(call, original, view.size).await {
-            Ok(picture) => (picture, "chromium", None),
-            Err(error) => (
-                original.decode(Want::Still(view), Ok).await?,
-                "resvg",
-                Some(format!("It fell back to resvg: {error}")),
-            ),
+        let (renderer, (picture, notes)) = match in_browser(call, original, view.size).await {
+            Ok(drawn) => ("chromium", drawn),
+            Err(error) => {
+                let picture = original.decode(Want::Still(view), Ok).await?;
+                let notes = [&[format!("It fell back to resvg: {error}")], picture.notes()].concat();
+                ("resvg", (picture, notes))
+            }
         };
-        let (size, notes) = (picture.size(), picture.notes().to_vec());
+        let size = picture.size();
         let target = call.in_media(self.name, media::stem(&facts.name), self.overwrite == Some(true));
         let write = move || target.write(&encode::file(picture.into_raster(), Format::Png, None)?, Format::Png);
         let (name, _) = work::blocking(write).await?;
@@ -64,14 +64,14 @@ impl Op for RenderSvg {
             "{renderer} drew the SVG into the media folder as '{name}' ({size}). No script was run, and nothing it refers to was opened."
         );
         Outcome::new(Code::Rendered, message, "Pass that name as `image`.")
-            .noting(fallback)
             .noting(notes)
             .about(&facts)?
             .with(Rendered { name: &name, renderer, size })
     }
 }
 
-async fn in_browser(call: &Call, original: &Original, size: Size) -> Result<Picture> {
+async fn in_browser(call: &Call, original: &Original, size: Size) -> Result<(Picture, Vec<String>)> {
     let (program, bytes) = (browser::find(&call.config.view)?, original.bytes().clone());
-    browser::draw(&program, &work::blocking(move || svg::for_browser(&bytes)).await?, size).await
+    let (text, notes) = work::blocking(move || svg::for_browser(&bytes)).await?;
+    Ok((browser::draw(&program, &text, size).await?, notes))
 }

@@ -46,9 +46,10 @@ pub fn still(header: &Header, bytes: &[u8], view: View) -> Result<Raster> {
     let bytes = container(bytes)?;
     let broken = || corrupt("its pixel data is not valid");
     let features = libwebp::features(bytes).ok_or_else(broken)?;
-    if features.lossless || features.alpha || view.size == view.region.size() {
+    let unchanged = view == View::unscaled(header.stored.rect());
+    if features.lossless || features.alpha || unchanged {
         let whole = libwebp::decode(bytes, header.stored, features.alpha).ok_or_else(broken)?;
-        let unchanged = view == View::unscaled(whole.size.rect());
+
         return if unchanged { Ok(whole) } else { whole.resample(view.region, view.size) };
     }
     // Resizing the planes first spares most of the colour conversion.

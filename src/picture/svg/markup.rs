@@ -6,6 +6,7 @@ use std::io::Read;
 use regex_lite::Captures;
 
 use super::Report;
+use super::notes::Notes;
 use crate::picture::Limits;
 use crate::text::pattern;
 
@@ -43,6 +44,19 @@ fn with_namespaces(mut text: String) -> String {
     }
     text.insert_str(at, &missing);
     text
+}
+
+/// A browser draws a "broken picture" icon, as large as the picture, for each link that it may not open.
+pub fn without_linked_pictures(text: &str, notes: &Notes) -> String {
+    let linked = pattern!(r#"(<(?:\w+:)?image\b[^>]*?)\s(?:\w+:)?href\s*=\s*(?:"([^"]*)"|'([^']*)')"#);
+    let unlink = |found: &Captures| match found.get(2).or(found.get(3)).map(|link| link.as_str().trim()) {
+        Some(link) if !link.starts_with("data:") => {
+            notes.not_opened(link);
+            found[1].to_owned()
+        }
+        _ => found[0].to_owned(),
+    };
+    if text.contains("image") { linked.replace_all(text, unlink).into_owned() } else { text.into() }
 }
 
 /// Resolves the CSS functions that resvg lacks and would draw as black: `var()`, and `light-dark()` to its light side.

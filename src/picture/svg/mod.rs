@@ -4,6 +4,7 @@ mod fonts;
 mod html_style;
 mod labels;
 mod markup;
+mod notes;
 mod text_block;
 pub mod worker;
 
@@ -57,9 +58,11 @@ impl Svg {
     }
 }
 
-/// The text of an SVG or SVGZ file, mended so that a browser takes it as a picture.
-pub fn for_browser(bytes: &[u8]) -> Result<String> {
-    markup::text(bytes).map_err(refusal)
+/// The text of an SVG or SVGZ file, mended so that a browser takes it as a picture, and notes on what it lacks.
+pub fn for_browser(bytes: &[u8]) -> Result<(String, Vec<String>)> {
+    let notes = notes::Notes::default();
+    let text = markup::without_linked_pictures(&markup::text(bytes).map_err(refusal)?, &notes);
+    Ok((text, notes.into_list()))
 }
 
 async fn run(bytes: &[u8], view: Option<View>, limit: Duration) -> Result<(Size, Vec<String>, Vec<u8>)> {

@@ -1,36 +1,20 @@
 //! The child process's side: an SVG on stdin, a report and pixels on stdout.
 
-use std::collections::BTreeSet;
 use std::io::{self, Read, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, roxmltree};
 
 use super::fonts::Fonts;
+use super::notes::Notes;
 use super::{HEAP, Report, labels, markup};
 use crate::picture::decode::{self, Header};
 use crate::picture::{Format, Size, View};
-use crate::text::{clip, quote};
+use crate::text::clip;
 
 const MAX_EMBEDDED_PIXELS: u64 = 25_000_000;
 const MAX_SIDE: f32 = 1e9;
-const MAX_NOTES: usize = 8;
-
-/// What the drawing lacks.
-#[derive(Default)]
-pub struct Notes(Mutex<BTreeSet<String>>);
-
-impl Notes {
-    pub fn add(&self, note: impl Into<String>) {
-        let mut notes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if notes.len() < MAX_NOTES {
-            notes.insert(note.into());
-        } else {
-            notes.insert("More was left out.".into());
-        }
-    }
-}
 
 /// `view` is JSON: the view to draw, or null to measure only.
 pub fn serve(view: &str, limit_heap: fn(usize), mut input: impl Read, mut output: impl Write) -> io::Result<()> {
@@ -66,8 +50,7 @@ fn draw(bytes: Vec<u8>, view: Option<View>) -> Result<(Report, Vec<u8>), Report>
         }
         pixels = canvas.take_demultiplied();
     }
-    let notes = notes.0.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect();
-    Ok((Report::Done { size, notes }, pixels))
+    Ok((Report::Done { size, notes: notes.into_list() }, pixels))
 }
 
 fn parse(text: &str) -> Result<roxmltree::Document<'_>, Report> {
@@ -83,7 +66,7 @@ fn tree(text: &str, notes: &Notes) -> Result<usvg::Tree, Report> {
         match (node.tag_name().name(), link) {
             ("script", _) => notes.add("Scripts were not run."),
             ("animate" | "animateTransform" | "animateMotion" | "set", _) => notes.add("Animation was left out."),
-            ("use", Some(link)) if !link.starts_with('#') => notes.add(not_opened(link)),
+            ("use", Some(link)) if !link.starts_with('#') => notes.not_opened(link),
             ("style", _) if node.text().is_some_and(|css| css.contains("@import") || css.contains("@font-face")) => {
                 notes.add("Imported style sheets and web fonts were not loaded.");
             }
@@ -96,7 +79,7 @@ fn tree(text: &str, notes: &Notes) -> Result<usvg::Tree, Report> {
             picture.inspect_err(|reason| notes.add(format!("An embedded picture was left out: {reason}."))).ok()
         }),
         resolve_string: Box::new(|link, _, _| {
-            notes.add(not_opened(link));
+            notes.not_opened(link);
             None
         }),
     };
@@ -104,10 +87,6 @@ fn tree(text: &str, notes: &Notes) -> Result<usvg::Tree, Report> {
         usvg::Options { font_family: "sans-serif".into(), font_size: 16.0, max_depth: 256, ..Default::default() };
     let resolvers = usvg::Resolvers { image_href, font: &Fonts::new(notes) };
     usvg::Tree::from_xmltree(&document, &options, &resolvers).map_err(|error| Report::Invalid(error.to_string()))
-}
-
-fn not_opened(link: &str) -> String {
-    format!("The linked file {} was not opened, and is missing from the drawing.", quote(&clip(link, 80)))
 }
 
 fn embedded(

@@ -1,0 +1,25 @@
+//! Tests of the real binary: over MCP through rmcp's client, and on the command line.
+//!
+//! Those that need an outside program are ignored by default; `docs/development.md` says how to run them.
+
+mod adapt;
+mod animations;
+mod asking;
+mod commands;
+mod compare;
+mod cross_check;
+mod failures;
+mod fetch;
+mod formats;
+mod key_file;
+mod lifetime;
+mod manual;
+mod providers;
+mod readers;
+mod real_model;
+mod showing;
+mod sources;
+mod support;
+mod svg;
+mod tools;
+mod upload;
