@@ -119,7 +119,8 @@ mod tests {
             prop_assert!(tiles.longest() <= 2048 && tiles.width.min(tiles.height) <= 768);
             prop_assert!(patches(Family::GptPatches.size_for(size), 32) <= 1536);
             let qwen = Family::Qwen2.size_for(size);
-            prop_assert!(qwen.width % 28 == 0 && qwen.height % 28 == 0 && (1024..=1280).contains(&patches(qwen, 28)));
+            prop_assert!(qwen.width.is_multiple_of(28) && qwen.height.is_multiple_of(28));
+            prop_assert!((1024..=1280).contains(&patches(qwen, 28)));
         }
     }
 }

@@ -1,15 +1,46 @@
-//! Two readings of one page made into one: at each place, the surer.
+//! The readings of one page made into one: at each place, the surer.
 
-use super::{Word, tune};
+use super::{Word, layout, words};
 use crate::picture::Rect;
+use crate::text::pattern;
+
+/// How a second reading is weighed against the first.
+#[derive(Clone, Copy)]
+struct Terms {
+    /// It wins a place only if it is surer by more than this.
+    lead: f32,
+    /// The confidence that a word needs if only it was found there.
+    alone: f32,
+}
+
+const BETWEEN_PASSES: Terms = Terms { lead: 0.03, alone: 0.7 };
+/// ppocr is right more often, so Tesseract must be far surer to win.
+const AGAINST_PPOCR: Terms = Terms { lead: 0.25, alone: 0.93 };
+/// Readers lose a decimal point far more often than they invent one.
+const AMOUNT_BONUS: f32 = 0.2;
 
 pub fn same_place(a: Rect, b: Rect) -> bool {
     let shared = a.intersection(b);
     shared.width() * 5 > a.width().min(b.width()) * 2 && shared.height() * 2 > a.height().min(b.height())
 }
 
-/// `second` wins a place only if it is surer by more than `lead`. Words that only it found need `alone` confidence.
-pub fn merge(first: &[Word], second: &[Word], lead: f32, alone: f32) -> Vec<Word> {
+/// The best reading of all passes, in reading order.
+pub fn lines(by_ppocr: Option<&[Word]>, by_tesseract: &[Vec<Word>]) -> Vec<Vec<Word>> {
+    let passes = by_tesseract.iter().cloned();
+    let mut words = passes.reduce(|first, second| merge(&first, &second, BETWEEN_PASSES)).unwrap_or_default();
+    // A lone point may yet belong to an amount.
+    words.retain(|word| word.text == "." || !is_noise(word));
+    if let Some(by_ppocr) = by_ppocr {
+        words = merge(by_ppocr, &words, AGAINST_PPOCR);
+    }
+    let mut lines: Vec<Vec<Word>> = layout::lines(words).into_iter().map(join_amounts).collect();
+    lines.iter_mut().for_each(|line| line.retain(|word| word.text != "." || !is_noise(word)));
+    lines.retain(|line| !line.is_empty());
+    lines
+}
+
+fn merge(first: &[Word], second: &[Word], Terms { lead, alone }: Terms) -> Vec<Word> {
+    let weight = |word: &Word| word.confidence + if words::is_amount(&word.text) { AMOUNT_BONUS } else { 0.0 };
     let mut left = [first.iter().collect::<Vec<_>>(), second.iter().collect()];
     let mut merged = Vec::new();
     while let Some(start) = left[0].pop() {
@@ -23,7 +54,7 @@ pub fn merge(first: &[Word], second: &[Word], lead: f32, alone: f32) -> Vec<Word
         }
         let letters = |words: &[&Word]| words.iter().map(|word| word.text.chars().count() as f32).sum::<f32>();
         let sure_letters =
-            |words: &[&Word]| words.iter().map(|word| word.confidence * word.text.chars().count() as f32).sum::<f32>();
+            |words: &[&Word]| words.iter().map(|word| weight(word) * word.text.chars().count() as f32).sum::<f32>();
         // Reading only the easy half of a place must not win it.
         let sureness = |words: &[&Word]| {
             sure_letters(words) / letters(words).max(0.8 * letters(&place[0]).max(letters(&place[1])))
@@ -31,17 +62,40 @@ pub fn merge(first: &[Word], second: &[Word], lead: f32, alone: f32) -> Vec<Word
         let winner = usize::from(sureness(&place[1]) > sureness(&place[0]) + lead);
         merged.extend(place[winner].iter().copied().cloned());
     }
-    merged.extend(left[1].iter().copied().filter(|word| word.confidence >= alone).cloned());
+    merged.extend(left[1].iter().copied().filter(|word| weight(word) >= alone).cloned());
     merged
 }
 
 /// Stains, rules and logos come out as unsure scraps.
-pub fn is_noise(word: &Word) -> bool {
-    let letters = word.text.chars().filter(|character| character.is_alphanumeric()).count();
-    word.confidence
-        < match letters {
-            0 => tune("N0", 0.8),
-            1 | 2 => tune("N1", 0.5),
-            _ => tune("N3", 0.15),
-        } as f32
+fn is_noise(word: &Word) -> bool {
+    let least_confidence = match word.text.chars().filter(|character| character.is_alphanumeric()).count() {
+        0 => 0.8,
+        1 | 2 => 0.6,
+        _ => 0.3,
+    };
+    word.confidence < least_confidence && !words::is_amount(&word.text)
+}
+
+/// Wide print leaves a gap at the decimal point, which readers take for a space: "20. 40", "20 .40", "20 . 40".
+fn join_amounts(line: Vec<Word>) -> Vec<Word> {
+    let mut joined: Vec<Word> = Vec::new();
+    for word in line {
+        joined.push(word);
+        for count in [2, 3] {
+            let Some(parts) = joined.len().checked_sub(count).map(|start| &joined[start..]) else { continue };
+            let is_close = |pair: &[Word]| {
+                pair[1].rect.left < pair[0].rect.right + pair[0].rect.height().max(pair[1].rect.height())
+            };
+            let spaced = parts.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join(" ");
+            if parts.windows(2).all(is_close) && pattern!(r"^[^\s\d.]{0,3}[\d,]+( ?\. | \.)\d\d$").is_match(&spaced) {
+                let whole = joined.split_off(joined.len() - count).into_iter().reduce(|start, next| Word {
+                    text: start.text + &next.text,
+                    confidence: start.confidence.min(next.confidence),
+                    rect: start.rect.union(next.rect),
+                });
+                joined.extend(whole);
+            }
+        }
+    }
+    joined
 }

@@ -28,12 +28,10 @@ use crate::picture::annotate::Spot;
 use crate::picture::{Orientation, Picture, Rect};
 use crate::work;
 
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(format!("T_{name}")).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
-
 /// Bytes per pixel that preparing a page holds at once.
 const PAGE_BYTES: u64 = 7;
+/// With more doubtful places than this, the page is hardly legible and a second look settles nothing.
+const MOST_SECOND_LOOKS: usize = 60;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -138,25 +136,14 @@ impl Readers {
 
     async fn read_page(&self, page: Arc<Page>) -> Result<Reading> {
         let by_ppocr = try_join_all(self.ppocr.iter().map(|ppocr| ppocr.read(&page)));
-        // Beside ppocr, Tesseract is only a second opinion.
-        let passes = tesseract::passes().into_iter().take(if self.ppocr.is_some() { 1 } else { 2 });
-        let by_tesseract = try_join_all(passes.filter_map(|pass| Some(self.tesseract.as_ref()?.read(&page, pass))));
-        let (mut passes, by_tesseract) = tokio::try_join!(by_ppocr, by_tesseract)?;
-        passes.extend(by_tesseract);
-        let has_ppocr = self.ppocr.is_some();
+        let passes = tesseract::PASSES.into_iter().filter_map(|pass| Some(self.tesseract.as_ref()?.read(&page, pass)));
+        let by_tesseract = try_join_all(passes);
+        let (by_ppocr, by_tesseract) = tokio::try_join!(by_ppocr, by_tesseract)?;
         work::blocking(move || {
-            let mut words = match (&passes[..], has_ppocr) {
-                ([ppocr, tesseract], true) => {
-                    merge::merge(ppocr, tesseract, tune("BL", 0.25) as f32, tune("BA", 0.93) as f32)
-                }
-                ([first, second], false) => merge::merge(first, second, tune("ML", 0.0) as f32, tune("MA", 0.6) as f32),
-                _ => passes.concat(),
-            };
-            words.retain(|word| has_ppocr || !merge::is_noise(word));
-            let numbered = layout::lines(words).into_iter().enumerate();
+            let numbered = merge::lines(by_ppocr.first().map(Vec::as_slice), &by_tesseract).into_iter().enumerate();
             let (lines, words) =
                 numbered.flat_map(|(line, words)| words.into_iter().map(move |word| (line, word))).unzip();
-            Ok(Reading { words, lines, passes, page })
+            Ok(Reading { words, lines, passes: [by_ppocr, by_tesseract].concat(), page })
         })
         .await
     }
@@ -169,7 +156,7 @@ impl Readers {
             let sample = Arc::new(page.sample(turn));
             let words = match (&self.ppocr, &self.tesseract) {
                 (Some(ppocr), _) => ppocr.read(&sample).await?,
-                (None, Some(tesseract)) => tesseract.read(&sample, tesseract::passes()[0]).await?,
+                (None, Some(tesseract)) => tesseract.read(&sample, tesseract::PASSES[0]).await?,
                 (None, None) => Vec::new(),
             };
             Ok::<_, Error>((sure_letters(&words).0, turn))
@@ -181,6 +168,7 @@ impl Readers {
 
     /// Each reader's fresh look at these words' places.
     async fn read_again(&self, page: &Arc<Page>, places: &[Rect]) -> Result<Vec<Vec<Word>>> {
+        let places = &places[..places.len().min(MOST_SECOND_LOOKS)];
         if places.is_empty() {
             return Ok(Vec::new());
         }

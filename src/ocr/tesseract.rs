@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Page, Word, tune};
+use super::{Page, Word};
 use crate::config::{OcrConfig, environment};
 use crate::error::{Code, Error, Result};
 use crate::picture::{Channels, Raster, Rect, Size, draw, encode};
@@ -16,6 +16,7 @@ use crate::work;
 const MAX_SIDE: u32 = 32_000;
 const MAX_PIXELS: u64 = 40_000_000;
 const MARGIN: u32 = 16;
+const SPOT_HEIGHT: f64 = 36.0;
 
 pub struct Tesseract {
     program: PathBuf,
@@ -27,28 +28,12 @@ pub struct Tesseract {
 pub struct Pass {
     letter_height: f64,
     evened: bool,
-    /// Joins the dots of thermal and dot-matrix print.
-    blurred: bool,
     /// Tesseract's page segmentation mode: 6 reads one block line by line, 11 finds scattered words.
     mode: u8,
 }
 
-pub fn passes() -> [Pass; 2] {
-    [
-        Pass {
-            letter_height: tune("AH", 22.0),
-            evened: tune("AE", 1.0) > 0.0,
-            blurred: tune("AB", 1.0) > 0.0,
-            mode: tune("AM", 6.0) as u8,
-        },
-        Pass {
-            letter_height: tune("BH", 28.0),
-            evened: tune("BE", 0.0) > 0.0,
-            blurred: tune("BB", 0.0) > 0.0,
-            mode: tune("BM", 11.0) as u8,
-        },
-    ]
-}
+pub const PASSES: [Pass; 2] =
+    [Pass { letter_height: 26.0, evened: true, mode: 6 }, Pass { letter_height: 20.0, evened: false, mode: 11 }];
 
 impl Tesseract {
     pub fn find(config: &OcrConfig, language: Option<&str>) -> Result<Self> {
@@ -83,7 +68,7 @@ impl Tesseract {
         let (size, source) = (whole.scaled(scale), page.clone());
         let png = work::heavy(size.pixels() * 3, move || {
             let scaled = if pass.evened { &source.ink } else { &source.grey }.resized(size)?;
-            encode::png(&stacked(&[if pass.blurred { blurred(scaled) } else { scaled }]).0)
+            encode::png(&stacked(&[blurred(scaled)]).0)
         });
         let mut words = self.run(&png.await?, size, pass.mode).await?;
         for word in &mut words {
@@ -95,10 +80,8 @@ impl Tesseract {
     /// Reads each spot again on its own, enlarged. One run takes them all, since starting costs more than reading.
     pub async fn read_spots(&self, page: &Page, spots: &[Rect]) -> Result<Vec<Word>> {
         let enlarge = |spot: &Rect| {
-            let scale = (tune("RH", 48.0) / f64::from(spot.height())).min(3000.0 / f64::from(spot.width()));
-            if tune("RE", 1.0) > 0.0 { &page.ink } else { &page.grey }
-                .resample(*spot, spot.size().scaled(scale))
-                .map(blurred)
+            let scale = (SPOT_HEIGHT / f64::from(spot.height())).min(3000.0 / f64::from(spot.width()));
+            page.ink.resample(*spot, spot.size().scaled(scale)).map(blurred)
         };
         let (sheet, places) = stacked(&spots.iter().map(enlarge).collect::<Result<Vec<_>>>()?);
         let words = self.run(&encode::png(&sheet)?, sheet.size, 6).await?.into_iter().filter_map(|word| {
@@ -177,6 +160,7 @@ fn stacked(parts: &[Raster]) -> (Raster, Vec<Rect>) {
     (sheet, places)
 }
 
+/// Joins the dots of thermal and dot-matrix print.
 fn blurred(mut grey: Raster) -> Raster {
     for distance in [1, grey.size.width as usize] {
         let sharp = grey.data.clone();

@@ -27,6 +27,26 @@ pub fn letters(word: &str) -> String {
     word.nfkc().filter(|character| character.is_alphanumeric()).collect()
 }
 
+/// Such as "3.50", "RM3.50" or "-1,203.50*".
+pub fn is_amount(word: &str) -> bool {
+    pattern!(r"^[^\d.]{0,4}[\d,]+\.\d\d[^\d.]{0,2}$").is_match(word)
+}
+
+/// Folded `letters`, with those that readers confuse made one.
+pub fn shapes(letters: &str) -> String {
+    let shape = |character| match character {
+        'o' => '0',
+        'i' | 'l' => '1',
+        'z' => '2',
+        's' => '5',
+        'g' => '6',
+        't' => '7',
+        'b' => '8',
+        other => other,
+    };
+    letters.chars().map(shape).collect()
+}
+
 /// Whether a folded word is a negative number, such as "-3.50" or "-$3.50".
 pub fn is_negative(word: &str) -> bool {
     pattern!(r"^[$€£¥]?[-−–][$€£¥]?\d[\d.,]*%?$").is_match(word)

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use self::align::{Gap, Token};
 use self::suspects::Suspect;
+use self::witnesses::Jury;
 use super::{Readers, Reading, words};
 use crate::error::Result;
 use crate::picture::Rect;
@@ -18,8 +19,6 @@ use crate::picture::annotate::Spot;
 use crate::text::clip;
 use crate::work;
 
-/// Beyond this many, the readings have little in common and a second look settles nothing.
-const MOST_SECOND_LOOKS: usize = 60;
 const LONGEST_SPAN: usize = 240;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -82,22 +81,13 @@ pub async fn compare(text: &str, complete: bool, reading: Reading, readers: &Rea
     })
     .await?;
 
-    let places: Vec<Rect> =
-        suspects.iter().filter_map(|suspect| reading.bounds(suspect.ocr)).take(MOST_SECOND_LOOKS).collect();
+    let places: Vec<Rect> = suspects.iter().filter_map(|suspect| reading.bounds(suspect.ocr)).collect();
     let second_looks = readers.read_again(&reading.page, &places).await?;
 
     work::blocking(move || {
-        let first_looks = reading.passes.len();
         reading.passes.extend(second_looks);
-        let gists = align::excess(model.iter().map(Token::gist), ocr.iter().map(Token::gist));
-        let agreement =
-            1.0 - gists.values().map(|&count| f64::from((-count).max(0))).sum::<f64>() / ocr.len().max(1) as f64;
-        let is_likely = |suspect: &Suspect| match reading.bounds(suspect.ocr) {
-            Some(place) => witnesses::is_upheld(suspect, place, &reading.passes),
-            None => !ocr.is_empty() && witnesses::is_surely_absent(suspect, &reading, agreement),
-        };
-        let likely: Vec<Suspect> = suspects.into_iter().filter(is_likely).collect();
-        reading.passes.truncate(first_looks);
+        let jury = Jury::new(&model, &ocr, &reading);
+        let likely: Vec<Suspect> = suspects.into_iter().filter(|suspect| jury.upholds(suspect)).collect();
         Ok((Sides::new(&model, &ocr, &reading).comparison(&likely), reading))
     })
     .await

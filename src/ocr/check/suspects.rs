@@ -235,23 +235,21 @@ impl<'a> Search<'a> {
                 (gap.model.len() == 1 && gap.ocr.len() == 1)
                     .then(|| (range.start, tokens[range.start].letters.as_str()))
             };
+            let (claims, readings) = (spelt(&model[gap.model.clone()]), spelt(&ocr[gap.ocr.clone()]));
             match (negation(model, gap.model.clone()), negation(ocr, gap.ocr.clone())) {
-                (None, Some(at))
-                    if (is_slip || excess[&ocr[at].letters] < 0)
-                        && !spelt(&model[gap.model.clone()]).contains(&ocr[at].letters) =>
-                {
+                (None, Some(at)) => {
+                    let Token { text, letters, .. } = &ocr[at];
                     // "No." is a number, unless all else around it agrees.
-                    if ocr[at].letters != "no" || (ocr[at].text == "no" && is_slip) {
-                        self.add(Kind::Negation, sole(model, &gap.model), Some((at, &ocr[at].letters)), &gap);
+                    let negates = letters != "no" || (text == "no" && is_slip);
+                    if negates && (is_slip || excess[letters] < 0) && !claims.contains(letters) {
+                        self.add(Kind::Negation, sole(model, &gap.model), Some((at, letters)), &gap);
                     }
                 }
-                (Some(at), None)
-                    if is_slip
-                        && excess[&model[at].letters] > 0
-                        && !spelt(&ocr[gap.ocr.clone()]).contains(&model[at].letters) =>
-                {
-                    if gap.ocr.is_empty() || sole(ocr, &gap.ocr).is_some() {
-                        self.add(Kind::Negation, Some((at, &model[at].letters)), sole(ocr, &gap.ocr), &gap);
+                (Some(at), None) => {
+                    let (letters, facing) = (&model[at].letters, sole(ocr, &gap.ocr));
+                    let is_placed = is_slip && (gap.ocr.is_empty() || facing.is_some());
+                    if is_placed && excess[letters] > 0 && !readings.contains(letters) {
+                        self.add(Kind::Negation, Some((at, letters)), facing, &gap);
                     }
                 }
                 _ => {}
@@ -275,7 +273,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// An amount on one side only, with no number at all facing it.
+    /// An amount on one side only, with no number like it on the other.
     fn unpaired_numbers(&mut self, complete: bool) {
         let (claims, readings) = self.loose();
         let is_amount = |number: &Loose| number.value.contains('.') || number.value.len() >= 4;
@@ -287,8 +285,10 @@ impl<'a> Search<'a> {
         }
         for claim in claims.iter().filter(|claim| is_amount(claim)) {
             let gap = self.gaps[claim.gap].clone();
-            if self.excess_of(claim.value) > 0 && gap.ocr.is_empty() {
-                self.add(Kind::Number, Some((claim.word, claim.value)), None, &gap);
+            if self.excess_of(claim.value) > 0 && (gap.ocr.is_empty() || claim.value.contains('.')) {
+                let facing = (gap.model.len() == gap.ocr.len()).then(|| gap.ocr.start + claim.word - gap.model.start);
+                let facing = facing.filter(|at| !self.taken.1.contains(at)).map(|at| (at, ""));
+                self.add(Kind::Number, Some((claim.word, claim.value)), facing, &gap);
             }
         }
     }

@@ -41,7 +41,11 @@ fn measure_at(grey: &Raster, scale: f64) -> Result<Letters> {
         half = half.saturating_sub(weight(shape));
         half == 0
     });
-    let Some(height) = typical.map(|shape| shape.height()) else { return Ok(Letters { height: None, slope: 0.0 }) };
+    // Gravel or grain would pass for tiny letters, and be enlarged and read for minutes. Print is never that dense.
+    let is_dense = ink.data.iter().filter(|&&pixel| pixel < INK).count() * 10 > ink.data.len() * 3;
+    let Some(height) = typical.map(|shape| shape.height()).filter(|&height| height >= 12 || !is_dense) else {
+        return Ok(Letters { height: None, slope: 0.0 });
+    };
     shapes.retain(|shape| (height * 2 / 3..=height * 3 / 2).contains(&shape.height()));
     Ok(Letters {
         height: Some(f64::from(height) / scale),

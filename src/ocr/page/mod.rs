@@ -2,6 +2,7 @@
 
 pub mod ink;
 pub mod letters;
+mod rules;
 
 use crate::error::Result;
 use crate::picture::{Area, Channels, Mapping, Orientation, Picture, Raster, Rect, Size};
@@ -17,7 +18,7 @@ const MAX_PIXELS: u64 = 48_000_000;
 pub struct Page {
     /// As photographed, but negated if its text was light on dark.
     pub grey: Raster,
-    /// Black on even white.
+    /// Black on even white, without ruled lines.
     pub ink: Raster,
     pub letter_height: f64,
     /// The way back to the source, in the order in which it is undone.
@@ -42,7 +43,9 @@ impl Page {
             grey.data.iter_mut().for_each(|pixel| *pixel = !*pixel);
         }
         let paper = median(&grey.data);
-        let (grey, ink) = crate::work::both(|| levelling.apply(grey, paper), || levelling.apply(evened.ink, u8::MAX));
+        let (grey, mut ink) =
+            crate::work::both(|| levelling.apply(grey, paper), || levelling.apply(evened.ink, u8::MAX));
+        rules::erase(&mut ink, letter_height * scale);
         let (picture, mapping) = (picture.size(), picture.mapping().clone());
         Ok(Self { grey, ink, letter_height: letter_height * scale, levelling, turn, picture, mapping })
     }

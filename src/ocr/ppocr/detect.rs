@@ -6,7 +6,7 @@ use rten_tensor::{NdTensor, NdTensorView};
 
 use super::{GoOn, Networks, failed, tensor};
 use crate::error::Result;
-use crate::ocr::{Page, tune};
+use crate::ocr::Page;
 use crate::picture::{Area, Channels, Raster, Rect, Size, draw};
 
 /// The network's sides are multiples of this.
@@ -16,6 +16,8 @@ const PATCH: u32 = 640;
 /// A patch's edge is seen with this much of its surroundings.
 const CONTEXT: u32 = 16;
 const MAX_PIXELS: u64 = 24_000_000;
+/// Lines are found as well at this size as at any larger one, and sooner.
+const LETTER_HEIGHT: f64 = 16.0;
 const IS_TEXT: u8 = 77;
 
 /// A line of text: a rectangle at any angle, in page pixels.
@@ -61,8 +63,7 @@ impl Strip {
 }
 
 pub fn lines(networks: &Networks, page: &Page, go_on: GoOn) -> Result<Vec<Strip>> {
-    let letter_height = tune("DH", 13.0);
-    let scale = (letter_height / page.letter_height).min(2.0).min(page.size().scale_to_pixels(MAX_PIXELS));
+    let scale = (LETTER_HEIGHT / page.letter_height).min(2.0).min(page.size().scale_to_pixels(MAX_PIXELS));
     let small = page.grey.resized(page.size().scaled(scale))?;
     let likelihood = likelihood(networks, &small, go_on)?;
 

@@ -7,7 +7,7 @@ use rten_tensor::prelude::*;
 use super::detect::Strip;
 use super::{Networks, failed, tensor};
 use crate::error::Result;
-use crate::ocr::{Word, page, tune};
+use crate::ocr::{Word, page};
 use crate::picture::{Raster, Size};
 
 const HEIGHT: u32 = 48;
@@ -41,7 +41,7 @@ fn characters<'a>(
     strip: &Strip,
     options: RunOptions,
 ) -> Result<Vec<Character<'a>>> {
-    let width = (f64::from(HEIGHT) * tune("RW", 1.0) * strip.length / strip.height).clamp(16.0, MAX_WIDTH) as u32;
+    let width = (f64::from(HEIGHT) * strip.length / strip.height).clamp(16.0, MAX_WIDTH) as u32;
     let (x, y) = strip.point(0.0, 0.0);
     let corner = crate::picture::Area([x, y, x, y]).pixels_in(grey.size);
     let outside = grey.rows_in(corner).flatten().copied().next().unwrap_or(u8::MAX);

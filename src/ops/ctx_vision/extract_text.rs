@@ -105,7 +105,6 @@ fn by_reader_alone(
     subject: &Subject,
     blind: &Error,
 ) -> Result<Outcome> {
-    /// Readers are wrong about one word in four below this.
     const UNSURE: f32 = 0.7;
     #[derive(Serialize)]
     struct UnsureWord<'a> {
