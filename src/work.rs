@@ -22,6 +22,7 @@ pub static PIXELS: LazyLock<Pool> = LazyLock::new(|| Pool::new(320 * MIB));
 
 /// Every job is charged at least this, which also bounds how many threads run.
 const SMALLEST_JOB: u64 = 40 * MIB;
+const LARGE_JOB: u64 = 64 * MIB;
 
 pub struct Pool {
     kibibytes: Arc<Semaphore>,
@@ -50,8 +51,12 @@ pub async fn heavy<T: Send + 'static>(bytes: u64, job: impl FnOnce() -> Result<T
     let share = PIXELS.take(bytes.max(SMALLEST_JOB)).await;
     blocking(move || {
         // The job holds the share: it runs on even if its call is cancelled.
-        let _share = share;
-        job()
+        let (_share, result) = (share, job());
+        if bytes > LARGE_JOB {
+            // The allocator would hold this job's memory for another second, while the next takes more.
+            mimalloc::collect(true);
+        }
+        result
     })
     .await
 }

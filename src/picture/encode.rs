@@ -8,6 +8,7 @@ use libjpeg_turbo_rs::{PixelFormat, Subsampling};
 use png::ColorType;
 use zlib_rs::adler32::{adler32, adler32_combine};
 
+use super::decode::jpeg_segments;
 use super::palette::Paletted;
 use super::{Channels, Format, Raster, colour, libwebp};
 use crate::error::{Code, Error, Result};
@@ -18,8 +19,9 @@ pub fn is_photograph(raster: &Raster) -> bool {
     const SMALL: u64 = 128 * 128;
     let (step, stride) = (raster.channels.count(), raster.stride());
     let (mut flat, mut seen) = (0, 0);
-    // A prime, so that the samples fall in no fixed columns.
-    for at in (2 * stride..raster.data.len()).step_by(97 * step) {
+    // Primes, so that the samples fall in no fixed columns.
+    let apart = if raster.size.pixels() > 500_000 { 499 } else { 97 };
+    for at in (2 * stride..raster.data.len()).step_by(apart * step) {
         let pixel = |back: usize| &raster.data[at - back..][..step];
         let repeats = |distance: usize| pixel(0) == pixel(distance) && pixel(0) == pixel(2 * distance);
         flat += usize::from(repeats(step) || repeats(stride));
@@ -84,6 +86,7 @@ fn write_png(raster: &Raster, palette: Option<&[u8]>, level: Compression) -> Res
 
 /// `sharp` keeps colour at full resolution, which coloured text needs.
 pub fn jpeg(raster: &Raster, quality: u8, sharp: bool) -> Result<Vec<u8>> {
+    const WORTH_A_THREAD: u64 = 300_000;
     let layout = match raster.channels {
         Channels::Grey => PixelFormat::Grayscale,
         Channels::Rgb => PixelFormat::Rgb,
@@ -91,7 +94,37 @@ pub fn jpeg(raster: &Raster, quality: u8, sharp: bool) -> Result<Vec<u8>> {
     };
     let subsampling = if sharp || raster.channels == Channels::Grey { Subsampling::S444 } else { Subsampling::S420 };
     let (width, height) = (raster.size.width as usize, raster.size.height as usize);
-    libjpeg_turbo_rs::compress(&raster.data, width, height, layout, quality, subsampling).map_err(Error::internal)
+    let compress = |rows: &[u8]| {
+        libjpeg_turbo_rs::compress(rows, width, rows.len() / raster.stride(), layout, quality, subsampling)
+            .map_err(Error::internal)
+    };
+    let block = if subsampling == Subsampling::S420 { 16 } else { 8 };
+    let upper_rows = height.div_ceil(2).next_multiple_of(block);
+    match u16::try_from(width.div_ceil(block) * upper_rows / block) {
+        Ok(upper_blocks) if raster.size.pixels() > WORTH_A_THREAD && upper_rows < height => {
+            let (upper, lower) = raster.data.split_at(upper_rows * raster.stride());
+            let (upper, lower) = work::both(|| compress(upper), || compress(lower));
+            joined_jpeg(&upper?, &lower?, height as u16, upper_blocks)
+        }
+        _ => compress(&raster.data),
+    }
+}
+
+/// Two halves with the same tables as one file. A restart marker between them lets the lower one start afresh.
+fn joined_jpeg(upper: &[u8], lower: &[u8], height: u16, upper_blocks: u16) -> Result<Vec<u8>> {
+    const RESTART_INTERVAL: &[u8] = &[0xFF, 0xDD, 0, 4];
+    const RESTART: &[u8] = &[0xFF, 0xD0];
+    let (above, below) = (jpeg_segments::read(upper)?, jpeg_segments::read(lower)?);
+    let (Some(frame), [.., upper_scan, _], [.., lower_scan, _]) =
+        (above.iter().find(|segment| segment.is_frame()), &above[..], &below[..])
+    else {
+        return Err(Error::internal("the JPEG encoder wrote no picture"));
+    };
+    let (tables, upper_data) = upper[..upper_scan.place.end].split_at(upper_scan.place.start);
+    let lower_data = &lower[lower_scan.place.start + 4 + lower_scan.body.len()..];
+    let mut file = [tables, RESTART_INTERVAL, &upper_blocks.to_be_bytes(), upper_data, RESTART, lower_data].concat();
+    file[frame.place.start + 5..][..2].copy_from_slice(&height.to_be_bytes());
+    Ok(file)
 }
 
 /// A file to keep, with transparency where `format` has it. WebP is lossless for a drawing with no `quality` given.
@@ -126,5 +159,29 @@ pub fn file(raster: Raster, format: Format, quality: Option<u8>) -> Result<Vec<u
             Ok(file)
         }
         _ => write_png(&raster, None, Compression::new(6)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::picture::Size;
+
+    proptest! {
+        #![proptest_config(crate::seeded(12))]
+
+        #[test]
+        fn joined_halves_decode_as_one_encoding_does(size in (560..900usize, 560..900usize), sharp: bool, seed: u64) {
+            let mut raster = Raster::filled(Size::new(size.0 as u32, size.1 as u32), Channels::Rgb, 0);
+            fastrand::Rng::with_seed(seed).fill(&mut raster.data);
+            let subsampling = if sharp { Subsampling::S444 } else { Subsampling::S420 };
+            let whole = libjpeg_turbo_rs::compress(&raster.data, size.0, size.1, PixelFormat::Rgb, 80, subsampling);
+            let files = [jpeg(&raster, 80, sharp).unwrap(), whole.unwrap()];
+            prop_assert!(files[0] != files[1]);
+            let [joined, whole] = files.map(|file| image::load_from_memory(&file).unwrap());
+            prop_assert!(joined == whole);
+        }
     }
 }

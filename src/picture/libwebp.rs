@@ -4,7 +4,8 @@
 use std::marker::PhantomData;
 use std::ptr::{self, NonNull};
 
-use libwebp_sys::{self as sys, VP8StatusCode::VP8_STATUS_OK, WEBP_CSP_MODE, WebPDecoderConfig};
+use libwebp_sys::VP8StatusCode::{VP8_STATUS_OK, VP8_STATUS_SUSPENDED};
+use libwebp_sys::{self as sys, WEBP_CSP_MODE, WebPDecoderConfig};
 
 use super::{Channels, Raster, Size};
 
@@ -37,11 +38,15 @@ pub fn decode(bytes: &[u8], size: Size, alpha: bool) -> Option<Raster> {
     (status == VP8_STATUS_OK).then_some(raster)
 }
 
-/// Luma, and two chroma planes of half its size.
-pub fn decode_planes(bytes: &[u8], size: Size) -> Option<[Raster; 3]> {
+/// Hands over the rows of luma (plane 0) and of the two half-size chroma planes as they are decoded.
+/// `smooth` runs the filter that hides the edges of blocks.
+pub fn decode_planes(bytes: &[u8], size: Size, smooth: bool, deliver: &mut dyn FnMut(usize, Vec<u8>)) -> Option<()> {
+    const STEP_BYTES: usize = 48 << 10;
     let half = Size::new(size.width.div_ceil(2), size.height.div_ceil(2));
-    let [mut y, mut u, mut v] = [size, half, half].map(|size| Raster::filled(size, Channels::Grey, 0));
+    let mut planes = [size, half, half].map(|size| Raster::filled(size, Channels::Grey, 0));
+    let [y, u, v] = &mut planes;
     let mut config = config(WEBP_CSP_MODE::MODE_YUV)?;
+    config.options.bypass_filtering = (!smooth).into();
     config.output.u.YUVA = sys::WebPYUVABuffer {
         y_stride: size.width as i32,
         u_stride: half.width as i32,
@@ -56,9 +61,39 @@ pub fn decode_planes(bytes: &[u8], size: Size) -> Option<[Raster; 3]> {
         v: v.data.as_mut_ptr(),
         a: ptr::null_mut(),
     };
-    // SAFETY: the output describes the three planes, which outlive the call; libwebp refuses any that is too small.
-    let status = unsafe { sys::WebPDecode(bytes.as_ptr(), bytes.len(), &mut config) };
-    (status == VP8_STATUS_OK).then_some([y, u, v])
+    // SAFETY: `config` and the planes that it describes outlive the decoder; libwebp refuses any that is too small.
+    let decoder = Incremental(NonNull::new(unsafe { sys::WebPIDecode(ptr::null(), 0, &mut config) })?);
+    let mut done = 0;
+    for end in (1..=bytes.len().div_ceil(STEP_BYTES)).map(|steps| (steps * STEP_BYTES).min(bytes.len())) {
+        let (mut rows, none) = (0, ptr::null_mut());
+        // SAFETY: the decoder is live, and `bytes` outlive it. Its worker thread is idle once this returns.
+        let status = unsafe {
+            let status = sys::WebPIUpdate(decoder.0.as_ptr(), bytes.as_ptr(), end);
+            sys::WebPIDecodedArea(decoder.0.as_ptr(), none, none, none, &mut rows);
+            status
+        };
+        if !matches!(status, VP8_STATUS_OK | VP8_STATUS_SUSPENDED) {
+            return None;
+        }
+        for (at, (plane, shrink)) in planes.iter().zip([1, 2, 2]).enumerate() {
+            let offset = |rows: i32| (rows as usize).div_ceil(shrink) * plane.stride();
+            deliver(at, plane.data.get(offset(done)..offset(rows))?.to_vec());
+        }
+        done = rows;
+        if status == VP8_STATUS_OK {
+            return Some(());
+        }
+    }
+    None
+}
+
+struct Incremental(NonNull<sys::WebPIDecoder>);
+
+impl Drop for Incremental {
+    fn drop(&mut self) {
+        // SAFETY: the decoder came from `WebPIDecode` and is deleted only here.
+        unsafe { sys::WebPIDelete(self.0.as_ptr()) }
+    }
 }
 
 fn config(mode: WEBP_CSP_MODE) -> Option<WebPDecoderConfig> {

@@ -1,10 +1,12 @@
 //! Lanczos resizing of rows as they are decoded, so that a large picture is never whole in memory.
 
+use std::f64::consts::PI;
 use std::ops::Range;
-use std::sync::mpsc;
+use std::sync::{LazyLock, mpsc};
 
-use fast_image_resize::images::{Image, ImageRef};
-use fast_image_resize::{MulDiv, PixelType, ResizeOptions, Resizer};
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::{U8, U8x3, U8x4};
+use fast_image_resize::{Filter, FilterType, MulDiv, PixelTrait, ResizeAlg, ResizeOptions, Resizer};
 
 use super::raster::is_opaque;
 use super::{Area, Channels, Raster, Size};
@@ -16,7 +18,7 @@ const REACH: f64 = 3.0;
 /// Source bytes resized at a time: few enough to stay in the cache.
 const BATCH_BYTES: f64 = 512.0 * 1024.0;
 /// The horizontal pass computes its weights anew each time, so it runs on at least this many rows.
-const ROWS_PER_HORIZONTAL_PASS: u32 = 256;
+const ROWS_PER_HORIZONTAL_PASS: u32 = 128;
 
 /// One direction of a resize.
 struct Axis {
@@ -138,8 +140,8 @@ impl Shrinker {
         if self.out.channels == Channels::Rgba && !is_opaque(row) {
             // Otherwise the colour of invisible pixels would bleed into their neighbours.
             self.premultiplied = true;
-            let mut row = view_mut(&mut self.window[start..], self.columns.len() as u32, Channels::Rgba)?;
-            MulDiv::new().multiply_alpha_inplace(&mut row).map_err(Error::internal)?;
+            let mut row = view_mut::<U8x4>(&mut self.window[start..], self.columns.len() as u32)?;
+            MulDiv::new().multiply_alpha_inplace_typed(&mut row).map_err(Error::internal)?;
         }
         Ok(())
     }
@@ -148,10 +150,9 @@ impl Shrinker {
         let (width, stride, start) = (self.columns.len() as u32, self.kept_stride(), self.wide.len());
         self.wide.resize(start + rows.len() * stride, 0);
         let (top, height) = self.y.crop(rows.clone(), self.window_top..self.next_row);
-        let options = ResizeOptions::new().use_alpha(false).crop(0.0, top, width.into(), height);
-        let from = view(&self.window, width, self.out.channels)?;
-        let mut to = view_mut(&mut self.wide[start..], width, self.out.channels)?;
-        self.resizer.resize(&from, &mut to, &options).map_err(Error::internal)?;
+        let options = lanczos()?.crop(0.0, top, width.into(), height);
+        let (from, to) = ((&self.window[..], width), (&mut self.wide[start..], width));
+        resize_for(self.out.channels)(&mut self.resizer, from, to, &options)?;
 
         self.resized = rows.end;
         let still_needed = self.y.reads(rows.end..rows.end).start.clamp(self.window_top, self.next_row);
@@ -163,11 +164,10 @@ impl Shrinker {
     fn resize_horizontally(&mut self) -> Result<()> {
         let (size, channels, stride) = (self.out.size, self.out.channels, self.out.stride());
         let (left, width) = self.x.crop(0..size.width, self.columns.clone());
-        let options =
-            ResizeOptions::new().use_alpha(false).crop(left, 0.0, width, (self.resized - self.finished).into());
-        let from = view(&self.wide, self.columns.len() as u32, channels)?;
+        let options = lanczos()?.crop(left, 0.0, width, (self.resized - self.finished).into());
+        let from = (&self.wide[..], self.columns.len() as u32);
         let rows = &mut self.out.data[self.finished as usize * stride..self.resized as usize * stride];
-        self.resizer.resize(&from, &mut view_mut(rows, size.width, channels)?, &options).map_err(Error::internal)?;
+        resize_for(channels)(&mut self.resizer, from, (rows, size.width), &options)?;
         self.wide.clear();
         self.finished = self.resized;
         Ok(())
@@ -178,8 +178,8 @@ impl Shrinker {
             return Err(super::decode::corrupt("it has fewer rows than its header says"));
         }
         if self.premultiplied {
-            let mut all = view_mut(&mut self.out.data, self.out.size.width, Channels::Rgba)?;
-            MulDiv::new().divide_alpha_inplace(&mut all).map_err(Error::internal)?;
+            let mut all = view_mut::<U8x4>(&mut self.out.data, self.out.size.width)?;
+            MulDiv::new().divide_alpha_inplace_typed(&mut all).map_err(Error::internal)?;
         }
         Ok(self.out)
     }
@@ -202,9 +202,23 @@ pub fn beside_decoding(
         }
     };
     if worth_a_thread {
-        let (sender, receiver) = mpsc::sync_channel(48);
-        let resize = || receiver.into_iter().for_each(|(plane, rows)| take(plane, rows));
-        work::both(resize, move || decode(&mut |plane, rows| drop(sender.send((plane, rows))))).1?;
+        let (sender, receiver) = mpsc::sync_channel(8);
+        let resize = || receiver.into_iter().flatten().for_each(|(plane, rows)| take(plane, rows));
+        let decode_in_batches = move || {
+            // Waking the other thread for each band would cost more than resizing it.
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            let decoded = decode(&mut |plane, rows| {
+                bytes += rows.len();
+                batch.push((plane, rows));
+                if bytes >= BATCH_BYTES as usize {
+                    bytes = 0;
+                    drop(sender.send(std::mem::take(&mut batch)));
+                }
+            });
+            drop(sender.send(batch));
+            decoded
+        };
+        work::both(resize, decode_in_batches).1?;
     } else {
         decode(&mut take)?;
     }
@@ -212,23 +226,51 @@ pub fn beside_decoding(
     planes.into_iter().map(Shrinker::finish).collect()
 }
 
-fn layout(bytes: usize, width: u32, channels: Channels) -> (u32, PixelType) {
-    let pixel = match channels {
-        Channels::Grey => PixelType::U8,
-        Channels::Rgb => PixelType::U8x3,
-        Channels::Rgba => PixelType::U8x4,
+/// Lanczos from a table: every pass computes its weights anew, and their sines took a twentieth of all the time.
+fn lanczos() -> Result<ResizeOptions> {
+    const STEPS: f64 = 512.0;
+    static TABLE: LazyLock<Vec<f64>> = LazyLock::new(|| {
+        let sinc = |x: f64| if x == 0.0 { 1.0 } else { (x * PI).sin() / (x * PI) };
+        (0..=(REACH * STEPS) as u32).map(|step| f64::from(step) / STEPS).map(|x| sinc(x) * sinc(x / REACH)).collect()
+    });
+    let weight = |distance: f64| {
+        let place = distance.abs() * STEPS;
+        match TABLE.get(place as usize..) {
+            Some([before, after, ..]) => before + (after - before) * (place - f64::from(place as u32)),
+            _ => 0.0,
+        }
     };
-    ((bytes / (width as usize * channels.count())) as u32, pixel)
+    let filter = FilterType::Custom(Filter::new("Lanczos", weight, REACH).map_err(Error::internal)?);
+    Ok(ResizeOptions::new().use_alpha(false).resize_alg(ResizeAlg::Convolution(filter)))
 }
 
-fn view(rows: &[u8], width: u32, channels: Channels) -> Result<ImageRef<'_>> {
-    let (height, pixel) = layout(rows.len(), width, channels);
-    ImageRef::new(width, height, rows, pixel).map_err(Error::internal)
+/// From rows of one width to rows of another.
+type Resize = fn(&mut Resizer, (&[u8], u32), (&mut [u8], u32), &ResizeOptions) -> Result<()>;
+
+/// Naming the three pixel types keeps megabytes of code for the library's others out of the binary.
+fn resize_for(channels: Channels) -> Resize {
+    fn resize<P: PixelTrait>(
+        resizer: &mut Resizer,
+        (rows, width): (&[u8], u32),
+        to: (&mut [u8], u32),
+        options: &ResizeOptions,
+    ) -> Result<()> {
+        let from = TypedImageRef::<P>::from_buffer(width, height::<P>(rows, width), rows).map_err(Error::internal)?;
+        resizer.resize_typed(&from, &mut view_mut(to.0, to.1)?, options).map_err(Error::internal)
+    }
+    match channels {
+        Channels::Grey => resize::<U8>,
+        Channels::Rgb => resize::<U8x3>,
+        Channels::Rgba => resize::<U8x4>,
+    }
 }
 
-fn view_mut(rows: &mut [u8], width: u32, channels: Channels) -> Result<Image<'_>> {
-    let (height, pixel) = layout(rows.len(), width, channels);
-    Image::from_slice_u8(width, height, rows, pixel).map_err(Error::internal)
+fn height<P>(rows: &[u8], width: u32) -> u32 {
+    (rows.len() / (width as usize * size_of::<P>())) as u32
+}
+
+fn view_mut<P: PixelTrait>(rows: &mut [u8], width: u32) -> Result<TypedImage<'_, P>> {
+    TypedImage::from_buffer(width, height::<P>(rows, width), rows).map_err(Error::internal)
 }
 
 #[cfg(test)]
@@ -251,12 +293,12 @@ mod tests {
             fastrand::Rng::with_seed(seed).fill(&mut raster.data);
             let part = Area(corners).scaled(width.into(), height.into()).pixels_in(size);
 
-            let mut whole = Image::new(to_width, to_height, PixelType::U8);
+            let mut whole = vec![0; target.pixels() as usize];
             let crop = ResizeOptions::new().crop(part.left.into(), part.top.into(), part.width().into(), part.height().into());
-            Resizer::new().resize(&view(&raster.data, width, Channels::Grey).unwrap(), &mut whole, &crop).unwrap();
+            resize_for(Channels::Grey)(&mut Resizer::new(), (&raster.data, width), (&mut whole, to_width), &crop).unwrap();
 
             let streamed = raster.resample(part, target).unwrap();
-            prop_assert!(streamed.data.iter().zip(whole.buffer()).all(|(a, b)| a.abs_diff(*b) <= 2));
+            prop_assert!(streamed.data.iter().zip(&whole).all(|(a, b)| a.abs_diff(*b) <= 2));
         }
     }
 }

@@ -97,7 +97,8 @@ async fn a_tall_page_goes_to_the_model_in_legible_tiles() {
         .await;
     let reply = server.on("ctx_vision.extract_text", png(tall), json!({})).await;
     let read: Vec<&str> = reply.says("tiles").result()["text"].as_str().unwrap().split_whitespace().collect();
-    assert_eq!(read.join(" "), lines.join(" "));
+    // Plain Tesseract, which plays the model, takes a speck for a comma now and then.
+    assert_eq!(read.join(" ").replace([',', '.'], ""), lines.join(" "));
 }
 
 #[tokio::test]

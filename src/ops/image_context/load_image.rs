@@ -105,7 +105,11 @@ impl Op for LoadImage {
         let message = format!("Loaded '{}' ({size} {from}){part} as a {} {to}.", facts.name, prepared.size());
         let shrunk = (scale < 0.5).then(|| {
             let percent = (scale * 100.0).floor();
-            format!("It is shrunk to {percent}%, so small text may be lost: pass `tile` (1 to {}) or a `region` to read it.", tiles.count())
+            let remedy = match tiles.count() {
+                1 => "a `region`".into(),
+                count => format!("`tile` (1 to {count}) or a `region`"),
+            };
+            format!("It is shrunk to {percent}%, so small text may be lost: pass {remedy} to read it.")
         });
         let cleared = (!context.cleared.is_empty())
             .then_some("It is the fourth picture, so the three before it were cleared from the server's list.");

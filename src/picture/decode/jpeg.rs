@@ -83,11 +83,9 @@ pub fn header(bytes: &[u8]) -> Result<Header> {
 
 pub fn still(header: &Header, bytes: &[u8], view: View, grey: bool) -> Result<Decoded> {
     let segments = jpeg_segments::read(bytes)?;
-    let coding = frame(&segments)?.coding;
-    // Cameras and editors leave odd metadata and stray bytes between segments; the strict decoder gets neither.
-    let picture: Vec<&[u8]> = segments.iter().filter(|s| !s.is_metadata()).map(|s| &bytes[s.place.clone()]).collect();
+    let Frame { coding, common, .. } = frame(&segments)?;
     let wanted = if grey && coding == Coding::YCbCr { 1 } else { 4 };
-    let planes = planes(&picture.concat(), header.stored, view, wanted)?;
+    let planes = planes(&for_decoder(bytes, &segments, common), header.stored, view, wanted)?;
     let (raster, needs_profile) = match (coding, planes.as_slice()) {
         (Coding::YCbCr, [luma, blue, red]) => (ycbcr_to_rgb(luma, blue, red, yuv::YuvRange::Full)?, true),
         (Coding::Rgb, [red, green, blue]) => {
@@ -108,6 +106,25 @@ pub fn still(header: &Header, bytes: &[u8], view: View, grey: bool) -> Result<De
         _ => (planes.into_iter().next().ok_or_else(cut_short)?, true),
     };
     Ok(Decoded { raster, needs_profile })
+}
+
+/// Without the odd metadata and stray bytes that cameras and editors leave, which the strict decoder would refuse.
+///
+/// It would also take a scan that ends early at a marker, and invent the rest. So each is followed by one-bits, which
+/// are no Huffman code: a whole scan never reads them, and a cut one fails on them.
+fn for_decoder(bytes: &[u8], segments: &[Segment], is_huffman: bool) -> Vec<u8> {
+    const ONE_BITS: &[u8] = [[0xFF, 0]; 24].as_flattened();
+    let parts = segments.iter().filter(|segment| !segment.is_metadata()).flat_map(|segment| {
+        let part = &bytes[segment.place.clone()];
+        match segment.marker {
+            // A marker may be preceded by fill bytes.
+            START_OF_SCAN if is_huffman => {
+                [&part[..part.iter().rposition(|&byte| byte != 0xFF).map_or(0, |last| last + 1)], ONE_BITS]
+            }
+            _ => [part, &[]],
+        }
+    });
+    parts.collect::<Vec<_>>().concat()
 }
 
 /// The first `wanted` planes, each at the view's size.

@@ -2,7 +2,7 @@
 
 mod gif;
 mod jpeg;
-mod jpeg_segments;
+pub mod jpeg_segments;
 mod png;
 mod webp;
 mod whole;

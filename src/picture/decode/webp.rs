@@ -2,9 +2,8 @@
 
 use super::{EachFrame, Frame, Header, corrupt, cut_short, ycbcr_to_rgb};
 use crate::error::Result;
-use crate::picture::shrink::Shrinker;
+use crate::picture::shrink::{self, Shrinker};
 use crate::picture::{Channels, Format, Orientation, Raster, Size, View, libwebp};
-use crate::work;
 
 /// The file without whatever was appended to it.
 fn container(bytes: &[u8]) -> Result<&[u8]> {
@@ -26,7 +25,7 @@ pub fn header(bytes: &[u8]) -> Result<Header> {
         libwebp::Features { animated: true, .. } => 16,
         libwebp::Features { lossless: true, .. } => 8,
         libwebp::Features { alpha: true, .. } => 6,
-        _ => 2,
+        _ => 3,
     };
     let mut rest = bytes.get(12..).unwrap_or_default();
     while let Some((&[a, b, c, d, ref length @ ..], after)) = rest.split_first_chunk::<8>() {
@@ -53,14 +52,19 @@ pub fn still(header: &Header, bytes: &[u8], view: View) -> Result<Raster> {
         return if unchanged { Ok(whole) } else { whole.resample(view.region, view.size) };
     }
     // Resizing the planes first spares most of the colour conversion.
-    let [luma, blue, red] = libwebp::decode_planes(bytes, header.stored).ok_or_else(broken)?;
-    let chroma = |plane: &Raster| {
-        let mut shrinker = Shrinker::new(plane.size, Channels::Grey, view.region.area().scaled(0.5, 0.5), view.size);
-        shrinker.push(&plane.data)?;
-        shrinker.finish()
+    let shrinker = |scale: f64| {
+        let plane = header.stored.rect().area().scaled(scale, scale).pixels_in(header.stored).size();
+        Shrinker::new(plane, Channels::Grey, view.region.area().scaled(scale, scale), view.size)
     };
-    let ((blue, red), luma) = work::both(|| (chroma(&blue), chroma(&red)), || luma.resample(view.region, view.size));
-    ycbcr_to_rgb(&luma?, &blue?, &red?, yuv::YuvRange::Limited)
+    // Shrinking to half hides the edges of blocks as well as the decoder's own filter does.
+    let smooth = view.size.longest() * 2 > view.region.size().longest();
+    let decode = |deliver: &mut dyn FnMut(usize, Vec<u8>)| {
+        libwebp::decode_planes(bytes, header.stored, smooth, deliver).ok_or_else(broken)
+    };
+    match &shrink::beside_decoding([1.0, 0.5, 0.5].map(shrinker).into(), decode)?[..] {
+        [luma, blue, red] => ycbcr_to_rgb(luma, blue, red, yuv::YuvRange::Limited),
+        _ => Err(broken()),
+    }
 }
 
 pub fn frames(size: Size, bytes: &[u8], each: EachFrame) -> Result<()> {
