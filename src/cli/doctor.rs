@@ -74,8 +74,9 @@ fn permissions(config: &Config) -> Result<String> {
 
 fn media_folder(folder: &Path) -> Result<String> {
     let unusable = |error| {
+        let fault = if folder.exists() { format!("cannot be written to: {error}") } else { "does not exist".into() };
         Code::Input.error(
-            format!("{} cannot be written to: {error}.", folder.display()),
+            format!("{} {fault}.", folder.display()),
             "Run `g6-vision setup CLIENT` to create it, or correct its permissions.",
         )
     };

@@ -116,11 +116,18 @@ impl ModelConfig {
         self.base_url.as_str().trim_end_matches('/')
     }
 
-    /// Providers echo keys in their errors.
-    pub fn redact(&self, text: &str) -> String {
-        // Local servers take placeholders such as "ollama" or "none", which are ordinary words in an answer.
-        let is_secret = |key: &&str| key.len() >= 12 || (key.len() >= 6 && key.contains(|c: char| c.is_ascii_digit()));
-        match self.key.as_ref().map(ExposeSecret::expose_secret).filter(is_secret) {
+    /// Providers echo keys in their errors. Blanking a key of a letter or two would leave nothing to read.
+    pub fn redact_error(&self, text: &str) -> String {
+        self.redact(text, |key| key.len() >= 4)
+    }
+
+    /// Local servers take placeholders such as "ollama" or "1234", which are ordinary words in an answer.
+    pub fn redact_answer(&self, text: &str) -> String {
+        self.redact(text, |key| key.len() >= 12 || (key.len() >= 6 && key.contains(|c: char| !c.is_alphabetic())))
+    }
+
+    fn redact(&self, text: &str, is_secret: fn(&str) -> bool) -> String {
+        match self.key.as_ref().map(ExposeSecret::expose_secret).filter(|key| is_secret(key)) {
             Some(key) => text.replace(key, "[key]"),
             None => text.into(),
         }
@@ -210,7 +217,7 @@ pub fn no_model(cause: &str, key_file: &Path) -> Error {
     Code::NoModel.error(
         format!("{cause}."),
         format!(
-            "Add these lines to {}, here for Ollama:\n[model]\nprovider = \"ollama\"\nname = \"qwen3-vl\"\nload_image needs no model: it shows the picture to the client's own.",
+            "load_image needs no model: it shows the picture to the client's own. To ask one, add these lines to {}, here for Ollama:\n[model]\nprovider = \"ollama\"\nname = \"qwen3-vl\"",
             key_file.with_file_name("config.toml").display()
         ),
     )

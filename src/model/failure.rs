@@ -76,7 +76,7 @@ impl Fault {
 
     pub fn explain(self, model: &ModelConfig) -> Error {
         let (label, address) = (model.label(), model.base());
-        let said = |text: &str| clip(&model.redact(text), 400).trim_end_matches('.').to_owned();
+        let said = |text: &str| clip(&model.redact_error(text), 400).trim_end_matches('.').to_owned();
         let check_address =
             format!("Check that base_url in the key file is the API address of a {} server.", model.provider.name());
         let (cause, remedy) = match self {

@@ -139,7 +139,7 @@ impl Model {
             match self.transport.send(dialect.request(&config, question)).await {
                 Ok(body) => {
                     let answer = dialect.answer(body)?;
-                    return Ok(Answer { text: config.redact(without_thinking(&answer.text)), ..answer });
+                    return Ok(Answer { text: config.redact_answer(without_thinking(&answer.text)), ..answer });
                 }
                 // Compatible servers differ in what they take, and say so only by refusing. Each change is made once.
                 Err(fault) if config.token_parameter.is_none() && fault.names_token_parameter() => {

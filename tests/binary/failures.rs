@@ -70,6 +70,15 @@ async fn an_echoed_key_reaches_no_reply_or_log() {
 }
 
 #[tokio::test]
+async fn a_key_that_is_a_word_is_blanked_in_errors_but_not_in_answers() {
+    let (model, server) = Model::saying("openai", "A sesame bun.").await;
+    server.key_file(model.key_file("m", "vision = true").replace(KEY, "sesame"));
+    assert_eq!(server.describe().await.result()["said"], "A sesame bun.");
+    model.responds(ResponseTemplate::new(401).set_body_json(json!({"error": "Bad key sesame"}))).await;
+    server.describe().await.refused(FAILED).says("Bad key [key]");
+}
+
+#[tokio::test]
 async fn a_compatible_server_is_asked_again_without_what_it_rejects() {
     let (model, server) = Model::saying("openai", "[]").await;
     for complaint in ["Use 'max_completion_tokens' instead.", "response_format is not supported"] {
