@@ -14,8 +14,9 @@ use super::{Channels, Format, Raster, colour, libwebp};
 use crate::error::{Code, Error, Result};
 use crate::work;
 
-/// Whether a picture is photograph-like. Screenshots and drawings have runs of exactly equal pixels; photographs rarely.
-pub fn is_photograph(raster: &Raster) -> bool {
+/// Whether a picture is photograph-like. Screenshots and drawings have runs of exactly equal pixels; photographs rarely,
+/// though more often after lossy compression has `smoothed` their grain.
+pub fn is_photograph(raster: &Raster, smoothed: bool) -> bool {
     const SMALL: u64 = 128 * 128;
     let (step, stride) = (raster.channels.count(), raster.stride());
     let (mut flat, mut seen) = (0, 0);
@@ -27,7 +28,8 @@ pub fn is_photograph(raster: &Raster) -> bool {
         flat += usize::from(repeats(step) || repeats(stride));
         seen += 1;
     }
-    raster.size.pixels() > SMALL && flat * 3 < seen
+    let most_flat_percent = if smoothed { 60 } else { 33 };
+    raster.size.pixels() > SMALL && flat * 100 < seen * most_flat_percent
 }
 
 /// For screenshots, unfiltered rows at a low level are both the fastest and nearly the smallest.
@@ -142,7 +144,7 @@ pub fn file(raster: Raster, format: Format, quality: Option<u8>) -> Result<Vec<u
         ));
     }
     let raster = if raster.has_transparency() { raster } else { colour::opaque(raster) };
-    let photograph = is_photograph(&raster);
+    let photograph = is_photograph(&raster, false);
     match format {
         Format::Jpeg => jpeg(&colour::opaque(raster), quality.unwrap_or(DEFAULT_QUALITY), !photograph),
         Format::Webp => {

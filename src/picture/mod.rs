@@ -39,14 +39,15 @@ pub struct Picture {
     mapping: Mapping,
     /// The file without its metadata, while it still shows exactly `raster`.
     as_given: Option<(Format, Vec<u8>)>,
-    from_jpeg: bool,
+    /// The file's format, if its compression was lossy.
+    lossy: Option<Format>,
     /// What could not be drawn, or was left out.
     notes: Vec<String>,
 }
 
 impl Picture {
     fn of(raster: Raster, mapping: Mapping) -> Self {
-        Self { raster, mapping, as_given: None, from_jpeg: false, notes: Vec::new() }
+        Self { raster, mapping, as_given: None, lossy: None, notes: Vec::new() }
     }
 
     pub fn drawn(raster: Raster) -> Self {
@@ -86,10 +87,7 @@ impl Picture {
     pub fn part(&self, part: Rect, size: Size) -> Result<Self> {
         let source = self.mapping.source;
         let view = View { region: self.mapping.to_source(part.area()).pixels_in(source), size };
-        Ok(Self {
-            from_jpeg: self.from_jpeg,
-            ..Self::of(self.raster.resample(part, size)?, Mapping::still(source, view))
-        })
+        Ok(Self { lossy: self.lossy, ..Self::of(self.raster.resample(part, size)?, Mapping::still(source, view)) })
     }
 
     /// The picture in colour, after `paint` has drawn on it.

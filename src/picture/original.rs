@@ -151,7 +151,7 @@ impl Original {
             && !decoded.raster.has_transparency();
         Ok(Picture {
             as_given: untouched.then(|| self.without_metadata()).flatten().map(|bytes| (self.format(), bytes)),
-            from_jpeg: self.format() == Format::Jpeg,
+            lossy: self.is_lossy().then(|| self.format()),
             ..Picture::of(self.upright(decoded.raster, to_srgb.as_ref()), Mapping::still(self.size(), view))
         })
     }

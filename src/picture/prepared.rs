@@ -56,7 +56,7 @@ impl Prepared {
 impl Picture {
     /// Encodes within `budget`, giving up colours and quality first, and size only then.
     pub fn prepare(mut self, budget: Budget) -> Result<Prepared> {
-        let photograph = self.from_jpeg || encode::is_photograph(&self.raster);
+        let photograph = self.lossy == Some(Format::Jpeg) || encode::is_photograph(&self.raster, self.lossy.is_some());
         let is_usable = |(format, bytes): &(Format, Vec<u8>)| {
             bytes.len() <= budget.bytes && (*format == Format::Jpeg) == photograph
         };

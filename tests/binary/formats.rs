@@ -13,6 +13,16 @@ async fn lossy_webp(server: &Server, picture: &image::RgbImage) -> Vec<u8> {
 }
 
 #[tokio::test]
+async fn a_lossy_webp_is_a_photograph_unless_most_of_it_is_flat() {
+    let (server, mut under_a_clear_sky) = (Server::bare().await, noise(400, 400));
+    image::imageops::replace(&mut under_a_clear_sky, &plain(400, 192, BLUE), 0, 0);
+    for (picture, mime_type) in [(under_a_clear_sky, "image/jpeg"), (quarters(400, 400), "image/png")] {
+        let reply = server.load(lossy_webp(&server, &picture).await, json!({})).await;
+        assert_eq!(reply.result()["shown"]["mime_type"], mime_type);
+    }
+}
+
+#[tokio::test]
 async fn every_coding_keeps_its_colours_at_any_size() {
     let server = Server::with("[view]\nmax_width = 300").await;
     for (width, height) in [(201, 121), (1001, 603)] {

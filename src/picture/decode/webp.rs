@@ -48,7 +48,6 @@ pub fn still(header: &Header, bytes: &[u8], view: View) -> Result<Raster> {
     let unchanged = view == View::unscaled(header.stored.rect());
     if features.lossless || features.alpha || unchanged {
         let whole = libwebp::decode(bytes, header.stored, features.alpha).ok_or_else(broken)?;
-
         return if unchanged { Ok(whole) } else { whole.resample(view.region, view.size) };
     }
     // Resizing the planes first spares most of the colour conversion.
