@@ -8,7 +8,7 @@ use resvg::usvg::{self, ImageHrefResolver, ImageKind, roxmltree};
 
 use super::fonts::Fonts;
 use super::notes::Notes;
-use super::{HEAP, Report, labels, markup};
+use super::{HEAP, Report, TIME_LIMIT, labels, markup};
 use crate::picture::decode::{self, Header};
 use crate::picture::{Format, Size, View};
 use crate::text::clip;
@@ -19,6 +19,11 @@ const MAX_SIDE: f32 = 1e9;
 /// `view` is JSON: the view to draw, or null to measure only.
 pub fn serve(view: &str, limit_heap: fn(usize), mut input: impl Read, mut output: impl Write) -> io::Result<()> {
     let view: Option<View> = serde_json::from_str(view)?;
+    // The server stops a long drawing, unless it was itself killed.
+    std::thread::Builder::new().spawn(|| {
+        std::thread::sleep(TIME_LIMIT * 2);
+        std::process::exit(1)
+    })?;
     limit_heap((HEAP + view.map_or(0, |view| view.size.pixels() * 4)) as usize);
     let mut bytes = Vec::new();
     input.read_to_end(&mut bytes)?;
