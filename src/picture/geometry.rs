@@ -131,11 +131,13 @@ impl From<[u32; 4]> for Rect {
 pub struct Area(pub [f64; 4]);
 
 impl Area {
-    pub fn around(points: [(f64, f64); 4]) -> Area {
+    pub fn around(points: impl IntoIterator<Item = (f64, f64)>) -> Area {
         let nothing = [f64::MAX, f64::MAX, f64::MIN, f64::MIN];
-        Area(points.iter().fold(nothing, |[left, top, right, bottom], &(x, y)| {
-            [left.min(x), top.min(y), right.max(x), bottom.max(y)]
-        }))
+        Area(
+            points.into_iter().fold(nothing, |[left, top, right, bottom], (x, y)| {
+                [left.min(x), top.min(y), right.max(x), bottom.max(y)]
+            }),
+        )
     }
 
     pub fn scaled(self, x: f64, y: f64) -> Area {

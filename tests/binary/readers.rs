@@ -63,6 +63,26 @@ async fn ppocr_reads_however_the_page_lies_and_both_catch_a_misreading() {
 }
 
 #[tokio::test]
+#[ignore = "needs ppocr's files"]
+async fn ppocr_reads_long_lines_of_prose() {
+    let prose = [
+        "The committee met on the first working day of the month and did not reach a decision about",
+        "the new harbour fees. Most members held that small boats should pay less in winter, when the",
+        "berths stand empty, while others wanted one plain rate for the whole year. The clerk will ask",
+        "three nearby ports what they charge and report before the next meeting, on the first of May.",
+    ];
+    let server = Server::with("").await;
+    assert_eq!(server.run(&["setup", "reader", "--from", &model_files()]).status, 0);
+    for height in [18, 24, 32] {
+        let mut picture = plain(44 * height, 9 * height, [255; 3]);
+        (1..).zip(prose).for_each(|(row, line)| write(&mut picture, line, (30, row * height * 3 / 2), height as f32));
+        let args = json!({"ocr_check": true, "reader": "ppocr"});
+        let reply = server.on("ctx_vision.extract_text", png(picture), args).await;
+        assert_eq!(reply.result()["text"], prose.join("\n"), "{height} pixels");
+    }
+}
+
+#[tokio::test]
 #[ignore = "needs Tesseract"]
 async fn a_phrase_is_found_through_a_region_and_a_missing_language_is_named() {
     let server = Server::with("").await;

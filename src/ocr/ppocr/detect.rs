@@ -1,6 +1,6 @@
 //! Finding the lines of text on a page.
 
-use rten_imageproc::{PointF, RetrievalMode, find_contours, min_area_rect};
+use rten_imageproc::{RetrievalMode, find_contours};
 use rten_tensor::prelude::*;
 use rten_tensor::{NdTensor, NdTensorView};
 
@@ -76,7 +76,7 @@ pub fn lines(networks: &Networks, page: &Page, go_on: GoOn) -> Result<Vec<Strip>
     });
     let contours = find_contours(mask.view(), RetrievalMode::External);
     let strips = contours.iter().filter_map(|contour| {
-        let core = around(&contour.iter().map(|point| point.to_f32()).collect::<Vec<_>>())?;
+        let core = around(&contour.iter().map(|point| (point.x.into(), point.y.into())).collect::<Vec<_>>());
         // The network marks only the core of a line; this is the margin that it was trained to leave.
         let margin = 1.6 * core.length * core.height / (core.length + core.height);
         let (length, height) = ((core.length + margin) / scale, (core.height + margin) / scale);
@@ -86,28 +86,24 @@ pub fn lines(networks: &Networks, page: &Page, go_on: GoOn) -> Result<Vec<Strip>
     Ok(strips.collect())
 }
 
-fn around(points: &[PointF]) -> Option<Strip> {
-    let rect = min_area_rect(points)?;
-    let (up, centre) = (rect.up_axis(), (f64::from(rect.center().x), f64::from(rect.center().y)));
-    let mut sides = [
-        ((f64::from(up.x), f64::from(up.y)), f64::from(rect.height())),
-        ((f64::from(-up.y), f64::from(up.x)), f64::from(rect.width())),
-    ];
-    // The flatter side first, unless the other is so much longer that the text must run upright.
-    sides.sort_by(|a, b| b.0.0.abs().total_cmp(&a.0.0.abs()));
-    if sides[1].1 > 3.0 * sides[0].1 {
-        sides.reverse();
-    }
-    let [((x, y), length), (_, height)] = sides;
-    // A blob as wide as it is tall has no direction of its own.
-    let along = if length < 2.0 * height {
-        (1.0, 0.0)
-    } else if x < 0.0 {
-        (-x, -y)
-    } else {
-        (x, y)
+/// The rectangle around an outline, along its main axis. The library's least rectangle loses precision on long lines.
+fn around(outline: &[(f64, f64)]) -> Strip {
+    let mean =
+        |of: &dyn Fn(f64, f64) -> f64| outline.iter().map(|&(x, y)| of(x, y)).sum::<f64>() / outline.len() as f64;
+    let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
+    let shared = mean(&|x, y| (x - mean_x) * (y - mean_y));
+    let wider = mean(&|x, y| (x - mean_x).powi(2) - (y - mean_y).powi(2));
+    let at_angle = |angle: f64| {
+        let (sin, cos) = angle.sin_cos();
+        let turned = Area::around(outline.iter().map(|(x, y)| (x * cos + y * sin, y * cos - x * sin)));
+        let ([start, top, end, bottom], (x, y)) = (turned.0, turned.centre());
+        let centre = (x * cos - y * sin, x * sin + y * cos);
+        Strip { centre, along: (cos, sin), length: end - start, height: bottom - top }
     };
-    Some(Strip { centre, along, length, height })
+    let strip = at_angle((2.0 * shared).atan2(wider) / 2.0);
+    // A short blob has no direction of its own, and a lone tall letter does not run upright.
+    let least_aspect = if strip.reversed_if_upright().is_some() { 3.0 } else { 2.0 };
+    if strip.length < least_aspect * strip.height { at_angle(0.0) } else { strip }
 }
 
 fn mean_over(likelihood: &Raster, strip: &Strip) -> f64 {
