@@ -59,11 +59,22 @@ fn merge(first: &[Word], second: &[Word], Terms { lead, alone }: Terms) -> Vec<W
         let sureness = |words: &[&Word]| {
             sure_letters(words) / letters(words).max(0.8 * letters(&place[0]).max(letters(&place[1])))
         };
-        let winner = usize::from(sureness(&place[1]) > sureness(&place[0]) + lead);
+        let is_surer = sureness(&place[1]) > sureness(&place[0]) + lead;
+        let winner = usize::from(broke_up(&place[1], &place[0]) || (is_surer && !broke_up(&place[0], &place[1])));
         merged.extend(place[winner].iter().copied().cloned());
     }
     merged.extend(left[1].iter().copied().filter(|word| weight(word) >= alone).cloned());
     merged
+}
+
+/// Whether `pieces` are parts of one number in `whole`. A reader that takes a wide font's point for a speck is very
+/// sure of the digits around it.
+fn broke_up(whole: &[&Word], pieces: &[&Word]) -> bool {
+    let [whole] = whole else { return false };
+    let parts: Vec<String> = whole.text.split(['.', ',']).map(words::letters).collect();
+    pattern!(r"\d[.,]\d").is_match(&whole.text)
+        && !pieces.is_empty()
+        && pieces.iter().all(|piece| parts.contains(&words::letters(&piece.text)))
 }
 
 /// Stains, rules and logos come out as unsure scraps.

@@ -14,10 +14,15 @@ pub fn written_numbers(word: &str) -> impl Iterator<Item = regex_lite::Match<'_>
     pattern!(r"\d+(?:[.,]\d+)*").find_iter(word)
 }
 
-/// The numbers in a word, each with only its last separator, as a point: readers confuse points and commas.
+/// The numbers in a word, without the separators of thousands before the last one, and with points for the others:
+/// readers confuse points and commas.
 pub fn numbers(word: &str) -> Vec<String> {
     let plain = |number: &str| match number.rsplit_once(['.', ',']) {
-        Some((whole, fraction)) => format!("{}.{fraction}", whole.replace(['.', ','], "")),
+        Some((whole, fraction)) if pattern!(r"^\d+(,\d+|\.\d{3})*$").is_match(whole) => {
+            format!("{}.{fraction}", whole.replace(['.', ','], ""))
+        }
+        // A version or a date, in which every point counts.
+        Some(_) => number.replace(',', "."),
         None => number.into(),
     };
     written_numbers(&word.nfkc().collect::<String>()).map(|number| plain(number.as_str())).collect()

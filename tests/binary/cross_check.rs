@@ -63,6 +63,33 @@ async fn another_order_or_spacing_disagrees_without_alarm() {
 
 #[tokio::test]
 #[ignore = "needs Tesseract"]
+async fn a_lost_point_is_caught_in_a_wide_font_and_in_a_version() {
+    let (model, server) = Model::saying("ollama", "").await;
+    let (till_roll, its_text) = (
+        include_bytes!("../../benches/pages/receipt-clean.png"),
+        include_str!("../../benches/pages/receipt-clean.txt"),
+    );
+    let notice = "The server runs version 3.12.4 since May";
+    for (file, said, expected) in [
+        (till_roll.to_vec(), its_text.replace("103.83", "10383"), "number: 10383 / 103.83"),
+        (png(page(notice)), notice.replace("3.12.4", "312.4"), "number: 312.4 / 3.12.4"),
+    ] {
+        model.says(&said).await;
+        assert_eq!(likely(&server.on("ctx_vision.extract_text", file, json!({"ocr_check": true})).await), [expected]);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs Tesseract"]
+async fn what_a_cut_off_answer_never_reached_is_no_misreading() {
+    let (model, server) = Model::saying("ollama", "").await;
+    model.responds(model.answer("Harbour Stores\nCoffee 3.50", true)).await;
+    let reply = server.on("ctx_vision.extract_text", png(page(BILL)), json!({"ocr_check": true})).await;
+    assert_eq!((likely(&reply), &reply.result()["ocr"]["agree"]), (vec![], &json!(false)));
+}
+
+#[tokio::test]
+#[ignore = "needs Tesseract"]
 async fn extracted_values_are_looked_for_in_the_picture() {
     let (_model, server) = Model::saying("ollama", r#"{"shop": "harbour stores", "prices": [3.5, 7.25]}"#).await;
     let args = json!({"schema": {"type": "object"}, "ocr_check": true});

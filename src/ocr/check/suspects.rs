@@ -52,7 +52,7 @@ pub fn find(model: &[Token], ocr: &[Token], complete: bool) -> Vec<Suspect> {
     search.changed_digits(true);
     search.misplaced_numbers();
     search.changed_digits(false);
-    search.negations();
+    search.negations(complete);
     search.changed_words();
     search.unpaired_numbers(complete);
     search.found
@@ -222,7 +222,7 @@ impl<'a> Search<'a> {
         slots
     }
 
-    fn negations(&mut self) {
+    fn negations(&mut self, complete: bool) {
         let (model, ocr) = (self.model, self.ocr);
         let negation = |tokens: &[Token], range: std::ops::Range<usize>| {
             range.into_iter().find(|&at| words::is_negation(&tokens[at].letters))
@@ -241,7 +241,7 @@ impl<'a> Search<'a> {
                     let Token { text, letters, .. } = &ocr[at];
                     // "No." is a number, unless all else around it agrees.
                     let negates = letters != "no" || (text == "no" && is_slip);
-                    if negates && (is_slip || excess[letters] < 0) && !claims.contains(letters) {
+                    if negates && (is_slip || complete && excess[letters] < 0) && !claims.contains(letters) {
                         self.add(Kind::Negation, sole(model, &gap.model), Some((at, letters)), &gap);
                     }
                 }
@@ -250,6 +250,12 @@ impl<'a> Search<'a> {
                     let is_placed = is_slip && (gap.ocr.is_empty() || facing.is_some());
                     if is_placed && excess[letters] > 0 && !readings.contains(letters) {
                         self.add(Kind::Negation, Some((at, letters)), facing, &gap);
+                    }
+                }
+                // Small print loses the space: "nota" where the model has "a".
+                (None, None) if gap.ocr.len() == 1 && !claims.is_empty() => {
+                    if [format!("not{claims}"), format!("{claims}not")].contains(&readings) {
+                        self.add(Kind::Negation, None, Some((gap.ocr.start, &readings)), &gap);
                     }
                 }
                 _ => {}

@@ -12,8 +12,11 @@ use crate::ocr::merge::same_place;
 use crate::ocr::{Reading, Word, words};
 use crate::picture::Rect;
 
+/// Readers split a word into at most this many.
+const LONGEST_RUN: usize = 3;
+
 /// What a witness says at `place`: each word there, alone and run together with its neighbours, and how surely.
-fn testimony(witness: &[Word], place: Rect) -> Vec<(Token, f32)> {
+fn testimony(witness: &[Word], place: Rect, longest_run: usize) -> Vec<(Token, f32)> {
     let beside = Rect { left: place.left.saturating_sub(place.height()), right: place.right + place.height(), ..place };
     let is_near = |word: &&Word| {
         let shared = word.rect.intersection(beside);
@@ -21,7 +24,7 @@ fn testimony(witness: &[Word], place: Rect) -> Vec<(Token, f32)> {
     };
     let mut near: Vec<&Word> = witness.iter().filter(is_near).collect();
     near.sort_by_key(|word| word.rect.left);
-    let runs = (1..=3).flat_map(|length| near.windows(length));
+    let runs = (1..=longest_run).flat_map(|length| near.windows(length));
     runs.filter(|run| run.iter().any(|word| same_place(word.rect, place)))
         .map(|run| {
             let mut token = Token::new(&run.iter().map(|word| word.text.as_str()).collect::<String>(), 0);
@@ -45,7 +48,10 @@ fn says(token: &Token, disputed: &str) -> bool {
 }
 
 pub fn is_cleared(suspect: &Suspect, place: Rect, witnesses: &[Vec<Word>]) -> bool {
-    let mut heard = witnesses.iter().flat_map(|witness| testimony(witness, place));
+    // "17 92" saw something between the digits, so it does not speak for 1792 against 17.92.
+    let lost_a_point = suspect.read.replace('.', "") == suspect.claimed;
+    let longest_run = if lost_a_point { 1 } else { LONGEST_RUN };
+    let mut heard = witnesses.iter().flat_map(|witness| testimony(witness, place, longest_run));
     suspect.model.is_some() && heard.any(|(token, _)| says(&token, &suspect.claimed))
 }
 
@@ -86,7 +92,8 @@ impl<'a> Jury<'a> {
 
     fn is_sure(&self, suspect: &Suspect, place: Rect) -> bool {
         let surest = |witness: &Vec<Word>| {
-            let agreeing = testimony(witness, place).into_iter().filter(|(token, _)| says(token, &suspect.read));
+            let agreeing =
+                testimony(witness, place, LONGEST_RUN).into_iter().filter(|(token, _)| says(token, &suspect.read));
             agreeing.map(|(_, confidence)| confidence).reduce(f32::max)
         };
         let mut agreeing: Vec<f32> = self.reading.passes.iter().filter_map(surest).collect();
