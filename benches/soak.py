@@ -18,8 +18,8 @@ from client import ROOT, Json, Server, model, reply, serving
 from speed import photograph, screenshot
 
 CALLS, ROUNDS, AT_ONCE = 5000, 5, 8
-# Longer than the server keeps an idle thread.
-SETTLING_SECONDS = 12
+# Longer than the server keeps idle threads and freed memory.
+SETTLING_SECONDS = 4
 RECEIPT = base64.b64encode((ROOT / "media" / "receipt.png").read_bytes()).decode()
 # Weight, op, arguments, and whether it should succeed.
 MIX: list[tuple[int, str, Json, bool]] = [

@@ -4,8 +4,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
 
 use crate::error::{Error, Result};
 
@@ -23,6 +24,10 @@ pub static PIXELS: LazyLock<Pool> = LazyLock::new(|| Pool::new(320 * MIB));
 /// Every job is charged at least this, which also bounds how many threads run.
 const SMALLEST_JOB: u64 = 40 * MIB;
 const LARGE_JOB: u64 = 64 * MIB;
+
+/// How long an idle thread, and the memory that it caches, is kept.
+pub const THREAD_LIFE: Duration = Duration::from_secs(1);
+static JOB_ENDED: Notify = Notify::const_new();
 
 pub struct Pool {
     kibibytes: Arc<Semaphore>,
@@ -63,7 +68,21 @@ pub async fn heavy<T: Send + 'static>(bytes: u64, job: impl FnOnce() -> Result<T
 
 /// Runs `job` off the async thread. A panic becomes an error.
 pub async fn blocking<T: Send + 'static>(job: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let job = || {
+        let result = job();
+        JOB_ENDED.notify_one();
+        result
+    };
     tokio::task::spawn_blocking(job).await.map_err(Error::internal)?
+}
+
+/// Returns freed memory to the system whenever work stops. The allocator itself does so only while it is busy.
+pub async fn return_memory_at_rest() {
+    loop {
+        JOB_ENDED.notified().await;
+        while tokio::time::timeout(2 * THREAD_LIFE, JOB_ENDED.notified()).await.is_ok() {}
+        mimalloc::collect(true);
+    }
 }
 
 /// Runs two jobs at once, on two cores where there are two.

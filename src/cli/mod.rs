@@ -27,6 +27,7 @@ use crate::ops::{Caller, Session};
 use crate::picture::svg;
 use crate::registry::{self, Request};
 use crate::reply::{Heading, Reply};
+use crate::work;
 
 /// Runs the `g6-vision` command with this process's arguments.
 ///
@@ -49,7 +50,11 @@ fn run_until_stopped(command: Command) -> Result<bool> {
     let levels =
         Targets::new().with_target(env!("CARGO_CRATE_NAME"), environment::log_level()).with_default(LevelFilter::OFF);
     tracing_subscriber::registry().with(tracing_subscriber::fmt::layer().with_writer(io::stderr)).with(levels).init();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .thread_keep_alive(work::THREAD_LIFE)
+        .enable_all()
+        .build()
+        .map_err(Error::internal)?;
     let succeeded = runtime.block_on(async {
         tokio::select! {
             succeeded = Box::pin(perform(command)) => succeeded,

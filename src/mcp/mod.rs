@@ -17,6 +17,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::transport::{Admitted, Stdio};
 use crate::ops::Session;
+use crate::work;
 
 const INSTRUCTIONS: &str = "To see a picture yourself, call load_image. It needs no key. If the reply says the picture was shrunk, \
 call it again with `tile` or `region` to read small text. Ask the person's configured vision model through g6_invoke \
@@ -46,6 +47,7 @@ pub async fn serve(session: Arc<Session>) {
     tokio::select! {
         () = serving => {}
         () = ending => {}
+        () = work::return_memory_at_rest() => {}
     }
 }
 
