@@ -144,6 +144,19 @@ def sample_receipt() -> Image.Image:
     return page.picture
 
 
+def receipt_on_a_desk() -> Image.Image:
+    """Print small and soft enough for a small model to misread."""
+    rng, page = random.Random(25), Page(420, 386, "#f7f5ee")
+    page.row(16, [(90, "HARBOUR STORES")], BOLD, 24)
+    prices = {name: rng.randrange(300, 9900) for name in rng.sample(GOODS, 6)}
+    for at, (name, cents) in enumerate(prices.items()):
+        page.row(70 + 36 * at, [(30, name), (-390, amount(cents))], MONO, 20)
+    page.row(306, [(30, "Total"), (-390, amount(sum(prices.values())))], BOLD, 20)
+    desk = Image.new("RGB", (1200, 900), "#c9b99b")
+    desk.paste(page.picture, (390, 257))
+    return photographed(desk, 0.8, 2)
+
+
 def chart() -> Image.Image:
     page = Page(640, 440)
     page.row(20, [(150, "Sales by quarter")], BOLD, 32)
@@ -176,6 +189,7 @@ def main() -> None:
     samples = {"receipt": sample_receipt(), "chart": chart(), "scene": scene(False), "scene-later": scene(True)}
     for name, picture in samples.items():
         picture.save(ROOT / "media" / f"{name}.png", optimize=True)
+    receipt_on_a_desk().save(ROOT / "media" / "receipt-photo.jpg", quality=60, optimize=True)
     pages(ROOT / "benches" / "pages")
 
 
