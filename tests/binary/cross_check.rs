@@ -81,6 +81,25 @@ async fn a_lost_point_is_caught_in_a_wide_font_and_in_a_version() {
 
 #[tokio::test]
 #[ignore = "needs Tesseract"]
+async fn amounts_given_without_their_labels_are_checked_in_order() {
+    let (model, server) = Model::saying("ollama", "").await;
+    let bill = "Rice\t3.50\nSoap\t17.25\nHoney\t4.80\nLemons\t6.15\nAlmonds\t9.90\nTotal\t41.60";
+    for (said, expected) in [
+        ("3.50 17.25 4.80 6.15 9.90 41.60", vec![]),
+        ("3.50 17.25 4.80 6.15 9.30", vec!["number: 9.30 / 9.90", "number:  / 41.60"]),
+        (
+            "3.50 69.00 8.32 2.07 5.44 41.60",
+            vec!["number: 69.00 / 17.25", "number: 8.32 / 4.80", "number: 2.07 / 6.15", "number: 5.44 / 9.90"],
+        ),
+    ] {
+        model.says(said).await;
+        let reply = server.on("ctx_vision.extract_text", png(page(bill)), json!({"ocr_check": true})).await;
+        assert_eq!(likely(&reply), expected, "{}", reply.result()["ocr"]);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs Tesseract"]
 async fn what_a_cut_off_answer_never_reached_is_no_misreading() {
     let (model, server) = Model::saying("ollama", "").await;
     model.responds(model.answer("Harbour Stores\nCoffee 3.50", true)).await;

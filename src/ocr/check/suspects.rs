@@ -52,6 +52,7 @@ pub fn find(model: &[Token], ocr: &[Token], complete: bool) -> Vec<Suspect> {
     search.changed_digits(true);
     search.misplaced_numbers();
     search.changed_digits(false);
+    search.amounts_in_order();
     search.negations(complete);
     search.changed_words();
     search.unpaired_numbers(complete);
@@ -172,6 +173,24 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Where the model dropped or moved the labels, the amounts alone still come in order.
+    fn amounts_in_order(&mut self) {
+        let [claims, readings] = [self.model, self.ocr].map(|tokens| {
+            let numbers =
+                tokens.iter().enumerate().flat_map(|(at, token)| token.numbers.iter().map(move |n| (at, &**n)));
+            numbers.filter(|(_, number)| number.contains('.')).collect::<Vec<_>>()
+        });
+        let [claimed, read] = [&claims, &readings].map(|side| side.iter().map(|amount| amount.1).collect::<Vec<_>>());
+        let gaps = align::gaps(&claimed, &read, align::deadline());
+        for gap in gaps.into_iter().filter(|gap| gap.model.len() == gap.ocr.len()) {
+            for (&claim, &reading) in claims[gap.model].iter().zip(&readings[gap.ocr]) {
+                if self.excess_of(claim.1) > 0 && self.excess_of(reading.1) < 0 {
+                    self.add_numbers(claim, reading);
+                }
+            }
+        }
+    }
+
     /// Pairs of different numbers that stand in the same place.
     fn slots(&self) -> Vec<(usize, usize)> {
         let (model, ocr) = (self.model, self.ocr);
@@ -283,9 +302,10 @@ impl<'a> Search<'a> {
     fn unpaired_numbers(&mut self, complete: bool) {
         let (claims, readings) = self.loose();
         let is_amount = |number: &Loose| number.value.contains('.') || number.value.len() >= 4;
+        let gaps_with_claims: HashSet<usize> = claims.iter().map(|claim| claim.gap).collect();
         for reading in readings.iter().filter(|reading| complete && is_amount(reading)) {
             let gap = self.gaps[reading.gap].clone();
-            if self.excess_of(reading.value) < 0 && numbers_in(&self.model[gap.model.clone()]).next().is_none() {
+            if self.excess_of(reading.value) < 0 && !gaps_with_claims.contains(&reading.gap) {
                 self.add(Kind::Number, None, Some((reading.word, reading.value)), &gap);
             }
         }
