@@ -29,7 +29,7 @@ use crate::picture::{Orientation, Picture, Rect};
 use crate::work;
 
 /// Bytes per pixel that preparing a page holds at once.
-const PAGE_BYTES: u64 = 7;
+const PAGE_BYTES: u64 = 8;
 /// With more doubtful places than this, the page is hardly legible and a second look settles nothing.
 const MOST_SECOND_LOOKS: usize = 60;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::page::{ink, letters};
+use super::page::{ink, letters, surroundings};
 use super::words;
 use crate::error::Result;
 use crate::picture::{Raster, Rect, Size};
@@ -30,6 +30,8 @@ pub struct Plan {
 /// `fit` gives the size at which the model gets a picture of a given size.
 pub fn plan(grey: &Raster, fit: impl Fn(Size) -> Size) -> Result<Plan> {
     let scale_of = |size: Size| f64::from(fit(size).longest()) / f64::from(size.longest());
+    let flattened = surroundings::flattened(grey);
+    let grey = flattened.as_ref().unwrap_or(grey);
     let Some(letter) = letters::measure(grey)?.height else { return Ok(Plan::default()) };
     if scale_of(grey.size) * letter >= LEGIBLE.min(0.9 * letter) {
         return Ok(Plan::default());

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::page::grain::blurred;
 use super::{Page, Word};
 use crate::config::{OcrConfig, environment};
 use crate::error::{Code, Error, Result};
@@ -67,7 +68,8 @@ impl Tesseract {
             .min(whole.scale_into(Size::new(MAX_SIDE, MAX_SIDE)));
         let (size, source) = (whole.scaled(scale), page.clone());
         let png = work::heavy(size.pixels() * 3, move || {
-            let scaled = if pass.evened { &source.ink } else { &source.grey }.resized(size)?;
+            let scaled = if pass.evened { &source.ink } else { source.flattened.as_ref().unwrap_or(&source.grey) }
+                .resized(size)?;
             encode::png(&stacked(&[blurred(scaled)]).0)
         });
         let mut words = self.run(&png.await?, size, pass.mode).await?;
@@ -158,18 +160,6 @@ fn stacked(parts: &[Raster]) -> (Raster, Vec<Rect>) {
         places.push(Rect::at(MARGIN, top, part.size));
     }
     (sheet, places)
-}
-
-/// Joins the dots of thermal and dot-matrix print.
-fn blurred(mut grey: Raster) -> Raster {
-    for distance in [1, grey.size.width as usize] {
-        let sharp = grey.data.clone();
-        let around = sharp.iter().zip(sharp.iter().skip(2 * distance));
-        for (pixel, (&before, &after)) in grey.data.iter_mut().skip(distance).zip(around) {
-            *pixel = ((u16::from(before) + 2 * u16::from(*pixel) + u16::from(after) + 2) / 4) as u8;
-        }
-    }
-    grey
 }
 
 fn missing(place: String) -> Error {

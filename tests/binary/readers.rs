@@ -43,6 +43,22 @@ async fn reads_however_the_page_lies(server: &Server, reader: &str) {
 
 #[tokio::test]
 #[ignore = "needs Tesseract"]
+async fn neither_a_carpet_nor_dithering_is_taken_for_text() {
+    let server = Server::with("").await;
+    let mut carpet = imageops::resize(&noise(350, 250), 1400, 1000, imageops::Triangle);
+    imageops::replace(&mut carpet, &page(TEXT), 250, 350);
+    let mut scan = imageops::grayscale(&imageops::resize(&page(TEXT), 1800, 600, imageops::Triangle));
+    scan.iter_mut().for_each(|pixel| *pixel = *pixel / 3 * 2);
+    imageops::dither(&mut scan, &imageops::BiLevel);
+    for file in [png(carpet), png(scan)] {
+        let reply = server.on("ctx_vision.extract_text", file, json!({"ocr_check": true})).await;
+        let text = reply.result()["document"]["text"].as_str().unwrap();
+        assert!(TEXT.lines().all(|line| text.contains(line)) && text.len() < TEXT.len() * 3 / 2, "{text}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs Tesseract"]
 async fn tesseract_reads_however_the_page_lies() {
     reads_however_the_page_lies(&Server::with("").await, "tesseract").await;
 }

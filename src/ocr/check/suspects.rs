@@ -68,6 +68,10 @@ fn is_near(a: &str, b: &str) -> bool {
     a != b && a.len().abs_diff(b.len()) <= 1 && a.len() < 40 && strsim::osa_distance(a, b) == 1
 }
 
+fn adds_not(longer: &str, shorter: &str) -> bool {
+    [longer.strip_prefix("not"), longer.strip_suffix("not")].contains(&Some(shorter))
+}
+
 impl<'a> Search<'a> {
     fn add(&mut self, kind: Kind, model: Option<(usize, &str)>, ocr: Option<(usize, &str)>, gap: &Gap) {
         let (at_model, at_ocr) = (model.map(|word| word.0), ocr.map(|word| word.0));
@@ -272,10 +276,8 @@ impl<'a> Search<'a> {
                     }
                 }
                 // Small print loses the space: "nota" where the model has "a".
-                (None, None) if gap.ocr.len() == 1 && !claims.is_empty() => {
-                    if [format!("not{claims}"), format!("{claims}not")].contains(&readings) {
-                        self.add(Kind::Negation, None, Some((gap.ocr.start, &readings)), &gap);
-                    }
+                (None, None) if gap.ocr.len() == 1 && !claims.is_empty() && adds_not(&readings, &claims) => {
+                    self.add(Kind::Negation, None, Some((gap.ocr.start, &readings)), &gap);
                 }
                 _ => {}
             }

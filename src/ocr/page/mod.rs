@@ -1,8 +1,10 @@
 //! A picture made ready for reading: turned, levelled, and its letters no larger than they need to be.
 
+pub mod grain;
 pub mod ink;
 pub mod letters;
 mod rules;
+pub mod surroundings;
 
 use crate::error::Result;
 use crate::picture::{Area, Channels, Mapping, Orientation, Picture, Raster, Rect, Size};
@@ -18,6 +20,8 @@ const MAX_PIXELS: u64 = 48_000_000;
 pub struct Page {
     /// As photographed, but negated if its text was light on dark.
     pub grey: Raster,
+    /// The same with its surroundings made plain, if they are textured.
+    pub flattened: Option<Raster>,
     /// Black on even white, without ruled lines.
     pub ink: Raster,
     pub letter_height: f64,
@@ -30,24 +34,30 @@ pub struct Page {
 
 impl Page {
     pub fn new(picture: &Picture, turn: Orientation) -> Result<Self> {
-        let mut grey = picture.raster().clone().into_grey().turned(turn);
-        let letters = letters::measure(&grey)?;
+        let mut grey = grain::smoothed(picture.raster().clone().into_grey().turned(turn));
+        let mut flattened = surroundings::flattened(&grey);
+        let letters = letters::measure(flattened.as_ref().unwrap_or(&grey))?;
         let letter_height = letters.height.unwrap_or(USUAL_LETTER);
         let scale = (TALLEST_LETTER / letter_height).min(1.0);
         if scale < 1.0 {
-            grey = grey.resized(grey.size.scaled(scale))?;
+            for raster in flattened.iter_mut().chain([&mut grey]) {
+                *raster = raster.resized(raster.size.scaled(scale))?;
+            }
         }
         let levelling = Levelling::new(grey.size, letters.slope);
-        let evened = ink::even(&grey, ((letter_height * scale) as usize).max(13));
+        let evened = ink::even(flattened.as_ref().unwrap_or(&grey), ((letter_height * scale) as usize).max(13));
         if evened.light_on_dark {
-            grey.data.iter_mut().for_each(|pixel| *pixel = !*pixel);
+            for raster in flattened.iter_mut().chain([&mut grey]) {
+                raster.data.iter_mut().for_each(|pixel| *pixel = !*pixel);
+            }
         }
         let paper = median(&grey.data);
         let (grey, mut ink) =
             crate::work::both(|| levelling.apply(grey, paper), || levelling.apply(evened.ink, u8::MAX));
+        let flattened = flattened.map(|raster| levelling.apply(raster, paper));
         rules::erase(&mut ink, letter_height * scale);
         let (picture, mapping) = (picture.size(), picture.mapping().clone());
-        Ok(Self { grey, ink, letter_height: letter_height * scale, levelling, turn, picture, mapping })
+        Ok(Self { grey, flattened, ink, letter_height: letter_height * scale, levelling, turn, picture, mapping })
     }
 
     pub fn size(&self) -> Size {
@@ -72,7 +82,7 @@ impl Page {
             |place: &Rect| self.ink.rows_in(*place).step_by(4).flatten().filter(|&&pixel| pixel < letters::INK).count();
         let place = places.max_by_key(inked).unwrap_or(size.rect());
         let (grey, ink) = (self.grey.crop(place).turned(turn), self.ink.crop(place).turned(turn));
-        Self { grey, ink, mapping: self.mapping.clone(), ..*self }
+        Self { grey, flattened: None, ink, mapping: self.mapping.clone(), ..*self }
     }
 }
 
