@@ -152,7 +152,7 @@ fn word(row: &str) -> Option<Word> {
 fn stacked(parts: &[Raster]) -> (Raster, Vec<Rect>) {
     let width = parts.iter().map(|part| part.size.width).max().unwrap_or(0) + 2 * MARGIN;
     let height = parts.iter().map(|part| part.size.height + MARGIN).sum::<u32>() + MARGIN;
-    let paper = parts.first().map_or(u8::MAX, |part| super::page::median(&part.data));
+    let paper = parts.first().map_or(u8::MAX, super::page::paper);
     let (mut sheet, mut places) = (Raster::filled(Size::new(width, height), Channels::Grey, paper), Vec::<Rect>::new());
     for part in parts {
         let top = places.last().map_or(0, |above| above.bottom) + MARGIN;

@@ -48,6 +48,13 @@ impl Raster {
         self.rows().skip(rect.top as usize).take(rect.height() as usize).map(move |row| &row[columns.clone()])
     }
 
+    pub fn rows_in_mut(&mut self, rect: Rect) -> impl Iterator<Item = &mut [u8]> {
+        let columns = rect.left as usize * self.channels.count()..rect.right as usize * self.channels.count();
+        let stride = self.stride();
+        let rows = self.data.chunks_exact_mut(stride).skip(rect.top as usize).take(rect.height() as usize);
+        rows.map(move |row| &mut row[columns.clone()])
+    }
+
     pub fn crop(&self, rect: Rect) -> Self {
         Self { size: rect.size(), channels: self.channels, data: self.rows_in(rect).collect::<Vec<_>>().concat() }
     }

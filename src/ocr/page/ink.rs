@@ -1,5 +1,6 @@
 //! Ink separated from its ground: black on even white, whether the ground was dark, shaded, or different in each pane.
 
+use super::cells_around;
 use crate::picture::{Channels, Raster};
 use crate::work;
 
@@ -120,11 +121,7 @@ impl Polarity {
         let votes: Vec<(f32, f32)> = cells.iter().map(vote).collect();
         let mostly_light = votes.iter().map(|vote| f64::from(vote.0)).sum::<f64>() > 0.0;
         let decide = |at: usize| {
-            let around = |centre: usize, reach: usize, limit: usize| {
-                centre.saturating_sub(reach)..(centre + reach + 1).min(limit)
-            };
-            let near = around(at / columns, 1, rows)
-                .flat_map(|y| around(at % columns, 2, columns).map(move |x| y * columns + x));
+            let near = cells_around(at, (2, 1), (columns, rows));
             let (lean, weight) = near.fold((0.0, 0.0), |sum, at| (sum.0 + votes[at].0, sum.1 + votes[at].1));
             if lean.abs() > MARGIN * weight { lean > 0.0 } else { mostly_light }
         };

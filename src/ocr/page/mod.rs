@@ -51,7 +51,7 @@ impl Page {
                 raster.data.iter_mut().for_each(|pixel| *pixel = !*pixel);
             }
         }
-        let paper = median(&grey.data);
+        let paper = paper(&grey);
         let (grey, mut ink) =
             crate::work::both(|| levelling.apply(grey, paper), || levelling.apply(evened.ink, u8::MAX));
         let flattened = flattened.map(|raster| levelling.apply(raster, paper));
@@ -86,10 +86,26 @@ impl Page {
     }
 }
 
-pub fn median(pixels: &[u8]) -> u8 {
-    let mut sample: Vec<u8> = pixels.iter().step_by(101).copied().collect();
-    let middle = sample.len() / 2;
-    *sample.select_nth_unstable(middle).1
+/// The tone of the ground, which covers more of a page than its text does.
+pub fn paper(grey: &Raster) -> u8 {
+    median(grey.data.iter().step_by(101).copied()).unwrap_or(u8::MAX)
+}
+
+fn median(values: impl Iterator<Item = u8>) -> Option<u8> {
+    let mut values: Vec<u8> = values.collect();
+    let middle = values.len() / 2;
+    (!values.is_empty()).then(|| *values.select_nth_unstable(middle).1)
+}
+
+/// A cell and those within reach of it, in a grid that is numbered row by row.
+fn cells_around(
+    at: usize,
+    (across, down): (usize, usize),
+    (columns, rows): (usize, usize),
+) -> impl Iterator<Item = usize> {
+    let span =
+        |centre: usize, reach: usize, limit: usize| centre.saturating_sub(reach)..(centre + reach + 1).min(limit);
+    span(at / columns, down, rows).flat_map(move |y| span(at % columns, across, columns).map(move |x| y * columns + x))
 }
 
 /// A small turn about the centre, onto a canvas that holds all of the picture.

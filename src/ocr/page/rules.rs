@@ -28,8 +28,6 @@ pub fn erase(ink: &mut Raster, letter_height: f64) {
     // With their soft edges.
     let edge = (letter_height / 10.0).round().max(1.0) as u32;
     for rule in rules.into_iter().map(|rule| rule.padded(edge, edge, size)) {
-        for y in rule.top..rule.bottom {
-            ink.data[(y * size.width + rule.left) as usize..][..rule.width() as usize].fill(u8::MAX);
-        }
+        ink.rows_in_mut(rule).for_each(|row| row.fill(u8::MAX));
     }
 }

@@ -1,5 +1,6 @@
 //! Carpet, stone or grass around a page, made plain. It would pass for tiny letters, and be read for minutes.
 
+use super::{cells_around, median};
 use crate::picture::{Raster, Rect, Size};
 
 /// Samples along the side of a cell.
@@ -34,18 +35,9 @@ pub fn flattened(grey: &Raster) -> Option<Raster> {
             [usual(|cell| cell.below), usual(|cell| cell.above)].map(|s| s.saturating_mul(KEPT_BEYOND));
         let (tone, place) = (usual(|cell| cell.tone), grid.place(at).intersection(grey.size.rect()));
         let texture = tone.saturating_sub(below)..=tone.saturating_add(above);
-        for y in place.top..place.bottom {
-            let row = &mut flat.data[(y * grey.size.width + place.left) as usize..][..place.width() as usize];
-            row.iter_mut().filter(|pixel| texture.contains(pixel)).for_each(|pixel| *pixel = tone);
-        }
+        flat.rows_in_mut(place).flatten().filter(|pixel| texture.contains(pixel)).for_each(|pixel| *pixel = tone);
     }
     Some(flat)
-}
-
-fn median(values: impl Iterator<Item = u8>) -> Option<u8> {
-    let mut values: Vec<u8> = values.collect();
-    values.sort_unstable();
-    values.get(values.len() / 2).copied()
 }
 
 #[derive(Clone, Copy)]
@@ -114,9 +106,7 @@ impl Grid {
 
     /// The cell and those within `reach` of it.
     fn around(&self, at: usize, reach: usize) -> impl Iterator<Item = usize> {
-        let span = move |centre: usize, limit: usize| centre.saturating_sub(reach)..(centre + reach + 1).min(limit);
-        span(at / self.columns, self.cells.len() / self.columns)
-            .flat_map(move |y| span(at % self.columns, self.columns).map(move |x| y * self.columns + x))
+        cells_around(at, (reach, reach), (self.columns, self.cells.len() / self.columns))
     }
 
     fn is_texture(&self, at: usize) -> bool {

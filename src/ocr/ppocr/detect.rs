@@ -128,7 +128,7 @@ fn likelihood(networks: &Networks, grey: &Raster, go_on: GoOn) -> Result<Raster>
             return Ok(Raster::filled(patch.size(), Channels::Grey, 0));
         }
         let size = Size::new(seen.width().next_multiple_of(GRID), seen.height().next_multiple_of(GRID));
-        let mut input = Raster::filled(size, Channels::Grey, crate::ocr::page::median(&part.data));
+        let mut input = Raster::filled(size, Channels::Grey, crate::ocr::page::paper(&part));
         draw::paste(&mut input, &part, (0, 0));
         let output = networks.detector.run_one(tensor(&input).into(), Some(options)).map_err(failed)?;
         let output: NdTensorView<f32, 4> = (&output).try_into().map_err(failed)?;
