@@ -19,9 +19,11 @@ mod original;
 mod palette;
 mod prepared;
 mod raster;
+pub mod shapes;
 mod shrink;
 pub mod svg;
 pub mod tiles;
+pub mod ycbcr;
 
 pub use self::format::Format;
 pub use self::geometry::{Area, Mapping, Rect, Size, View};

@@ -2,7 +2,7 @@
 
 use super::ink;
 use crate::error::Result;
-use crate::picture::{Raster, Rect};
+use crate::picture::{Raster, Rect, shapes};
 
 /// Grey below which an evened pixel is part of a stroke.
 pub const INK: u8 = 150;
@@ -29,7 +29,7 @@ pub fn measure(grey: &Raster) -> Result<Letters> {
 
 fn measure_at(grey: &Raster, scale: f64) -> Result<Letters> {
     let ink = ink::even(&grey.resized(grey.size.scaled(scale))?, 13).ink;
-    let mut shapes = shapes(&ink);
+    let mut shapes: Vec<Rect> = shapes::find(&ink, |pixel| pixel < INK).iter().map(|shape| shape.bounds).collect();
     shapes.retain(|shape| {
         shape.height() >= 4 && shape.width() <= 5 * shape.height() && shape.height() <= 12 * shape.width()
     });
@@ -70,42 +70,4 @@ fn slope(letters: &[Rect], height: u32, span: u32) -> f64 {
     let best = angles.map(|angle| (alignment(angle), angle)).max_by(|a, b| a.0.total_cmp(&b.0));
     best.filter(|(score, _)| letters.len() >= FEWEST_LETTERS && *score > 1.12 * alignment(0.0))
         .map_or(0.0, |(_, angle)| angle)
-}
-
-/// The bounds of each set of touching ink pixels.
-fn shapes(ink: &Raster) -> Vec<Rect> {
-    // Each shape's bounds, and the shape that it was joined to, or itself.
-    let mut shapes: Vec<(Rect, usize)> = Vec::new();
-    let root = |shapes: &mut Vec<(Rect, usize)>, mut at: usize| {
-        while shapes[at].1 != at {
-            shapes[at].1 = shapes[shapes[at].1].1;
-            at = shapes[at].1;
-        }
-        at
-    };
-    let mut above: Vec<(Rect, usize)> = Vec::new();
-    for (y, row) in (0..).zip(ink.rows()) {
-        let (mut runs, mut x, mut first_above) = (Vec::new(), 0, 0);
-        for pixels in row.chunk_by(|a, b| (*a < INK) == (*b < INK)) {
-            let run = Rect::new(x, y, x + pixels.len() as u32, y + 1);
-            x = run.right;
-            if pixels[0] >= INK {
-                continue;
-            }
-            first_above += above[first_above..].iter().take_while(|(other, _)| other.right < run.left).count();
-            let mut shape = None;
-            for &(_, other) in above[first_above..].iter().take_while(|(other, _)| other.left <= run.right) {
-                let other = root(&mut shapes, other);
-                let joined = *shape.get_or_insert(other);
-                shapes[joined].0 = shapes[joined].0.union(shapes[other].0).union(run);
-                shapes[other].1 = joined;
-            }
-            runs.push((run, shape.unwrap_or(shapes.len())));
-            if shape.is_none() {
-                shapes.push((run, shapes.len()));
-            }
-        }
-        above = runs;
-    }
-    shapes.iter().enumerate().filter(|(at, (_, joined))| joined == at).map(|(_, (bounds, _))| *bounds).collect()
 }

@@ -1,16 +1,12 @@
 //! Finding the lines of text on a page.
 
-use rten_imageproc::{RetrievalMode, find_contours};
-use rten_tensor::prelude::*;
-use rten_tensor::{NdTensor, NdTensorView};
-
-use super::{GoOn, Networks, failed, tensor};
+use super::network::detector::GRID;
+use super::{GoOn, Networks};
 use crate::error::Result;
 use crate::ocr::Page;
-use crate::picture::{Area, Channels, Raster, Rect, Size, draw};
+use crate::picture::{Area, Channels, Raster, Rect, Size, draw, shapes};
+use crate::work;
 
-/// The network's sides are multiples of this.
-const GRID: u32 = 32;
 /// Its memory grows with the area that it is given, so a page goes through it in patches.
 const PATCH: u32 = 640;
 /// A patch's edge is seen with this much of its surroundings.
@@ -67,16 +63,10 @@ pub fn lines(networks: &Networks, page: &Page, go_on: GoOn) -> Result<Vec<Strip>
     let small = page.grey.resized(page.size().scaled(scale))?;
     let likelihood = likelihood(networks, &small, go_on)?;
 
-    let (width, height) = (small.size.width as usize, small.size.height as usize);
-    // Widened by a pixel, which keeps a faint line in one piece.
-    let is_text = |y: usize, x: usize| likelihood.data[y * width + x] > IS_TEXT;
-    let mask = NdTensor::from_fn([height, width], |[y, x]| {
-        let (up, left) = (y.saturating_sub(1), x.saturating_sub(1));
-        is_text(y, x) || is_text(up, x) || is_text(y, left) || is_text(up, left)
-    });
-    let contours = find_contours(mask.view(), RetrievalMode::External);
-    let strips = contours.iter().filter_map(|contour| {
-        let core = around(&contour.iter().map(|point| (point.x.into(), point.y.into())).collect::<Vec<_>>());
+    let strips = shapes::find(&widened(&likelihood), |pixel| pixel > IS_TEXT).into_iter().filter_map(|shape| {
+        let pixels =
+            shape.runs.iter().flat_map(|run| (run.left..run.right).map(|x| (f64::from(x), f64::from(run.top))));
+        let core = around(&pixels.collect::<Vec<_>>());
         // The network marks only the core of a line; this is the margin that it was trained to leave.
         let margin = 1.6 * core.length * core.height / (core.length + core.height);
         let (length, height) = ((core.length + margin) / scale, (core.height + margin) / scale);
@@ -86,16 +76,25 @@ pub fn lines(networks: &Networks, page: &Page, go_on: GoOn) -> Result<Vec<Strip>
     Ok(strips.collect())
 }
 
-/// The rectangle around an outline, along its main axis. The library's least rectangle loses precision on long lines.
-fn around(outline: &[(f64, f64)]) -> Strip {
-    let mean =
-        |of: &dyn Fn(f64, f64) -> f64| outline.iter().map(|&(x, y)| of(x, y)).sum::<f64>() / outline.len() as f64;
+/// Widened by a pixel, which keeps a faint line in one piece.
+fn widened(likelihood: &Raster) -> Raster {
+    let mut wide = likelihood.clone();
+    for distance in [1, wide.size.width as usize] {
+        let before = wide.data.clone();
+        wide.data.iter_mut().skip(distance).zip(before).for_each(|(pixel, other)| *pixel = other.max(*pixel));
+    }
+    wide
+}
+
+/// The rectangle around some points, along their main axis.
+fn around(points: &[(f64, f64)]) -> Strip {
+    let mean = |of: &dyn Fn(f64, f64) -> f64| points.iter().map(|&(x, y)| of(x, y)).sum::<f64>() / points.len() as f64;
     let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
     let shared = mean(&|x, y| (x - mean_x) * (y - mean_y));
     let wider = mean(&|x, y| (x - mean_x).powi(2) - (y - mean_y).powi(2));
     let at_angle = |angle: f64| {
         let (sin, cos) = angle.sin_cos();
-        let turned = Area::around(outline.iter().map(|(x, y)| (x * cos + y * sin, y * cos - x * sin)));
+        let turned = Area::around(points.iter().map(|(x, y)| (x * cos + y * sin, y * cos - x * sin)));
         let ([start, top, end, bottom], (x, y)) = (turned.0, turned.centre());
         let centre = (x * cos - y * sin, x * sin + y * cos);
         Strip { centre, along: (cos, sin), length: end - start, height: bottom - top }
@@ -121,7 +120,8 @@ fn likelihood(networks: &Networks, grey: &Raster, go_on: GoOn) -> Result<Raster>
     let patches: Vec<Rect> = spans(grey.size.height)
         .flat_map(|(top, bottom)| spans(grey.size.width).map(move |(left, right)| Rect::new(left, top, right, bottom)))
         .collect();
-    let parts = networks.in_lanes(&patches, go_on, |patch, options| {
+    let parts = work::on_every_core(&patches, |patch| {
+        go_on()?;
         let seen = patch.padded(CONTEXT, CONTEXT, grey.size);
         let part = grey.crop(seen);
         if part.data.iter().all(|pixel| pixel.abs_diff(part.data[0]) < 8) {
@@ -130,10 +130,11 @@ fn likelihood(networks: &Networks, grey: &Raster, go_on: GoOn) -> Result<Raster>
         let size = Size::new(seen.width().next_multiple_of(GRID), seen.height().next_multiple_of(GRID));
         let mut input = Raster::filled(size, Channels::Grey, crate::ocr::page::paper(&part));
         draw::paste(&mut input, &part, (0, 0));
-        let output = networks.detector.run_one(tensor(&input).into(), Some(options)).map_err(failed)?;
-        let output: NdTensorView<f32, 4> = (&output).try_into().map_err(failed)?;
-        input.data.iter_mut().zip(output.iter()).for_each(|(pixel, likelihood)| *pixel = (likelihood * 255.0) as u8);
-        Ok(input.crop(Rect::at(patch.left - seen.left, patch.top - seen.top, patch.size())))
+        Ok(networks.detector.likelihood(&input).crop(Rect::at(
+            patch.left - seen.left,
+            patch.top - seen.top,
+            patch.size(),
+        )))
     })?;
     let mut whole = Raster::filled(grey.size, Channels::Grey, 0);
     patches.iter().zip(&parts).for_each(|(patch, part)| draw::paste(&mut whole, part, (patch.left, patch.top)));

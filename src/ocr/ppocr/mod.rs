@@ -2,18 +2,19 @@
 
 mod detect;
 pub mod files;
+mod network;
 mod recognise;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+
 use std::time::{Duration, Instant};
 
-use rten::{Model, RunOptions, ThreadPool};
-use rten_tensor::NdTensor;
 use tokio::sync::Mutex;
 
 use self::detect::Strip;
+use self::network::detector::Detector;
+use self::network::recogniser::Recogniser;
 use super::{Page, Word};
 use crate::config::OcrConfig;
 use crate::error::{Code, Error, Result};
@@ -22,7 +23,6 @@ use crate::work::{self, Interest, MIB};
 
 const MEMORY: u64 = 220 * MIB;
 const TIME_LIMIT: Duration = Duration::from_secs(300);
-const MAX_THREADS: usize = 4;
 
 pub struct Ppocr {
     folder: PathBuf,
@@ -30,12 +30,8 @@ pub struct Ppocr {
 
 struct Networks {
     folder: PathBuf,
-    detector: Model,
-    recogniser: Model,
-    /// What the recogniser's classes stand for; the first is the blank between characters.
-    alphabet: Vec<String>,
-    /// One thread each: lines are too small to share out, so several are read at once instead.
-    lanes: Vec<Arc<ThreadPool>>,
+    detector: Detector,
+    recogniser: Recogniser,
 }
 
 /// Fails once the call was cancelled or has run too long.
@@ -79,52 +75,18 @@ impl Ppocr {
 
 impl Networks {
     fn load(folder: &Path) -> Result<Self> {
-        let load = |file: files::ModelFile| Model::load(file.read_from(folder)?).map_err(failed);
-        let (detector, recogniser) = work::both(|| load(files::DETECTOR), || load(files::RECOGNISER));
-        let (detector, recogniser) = (detector?, recogniser?);
-        let characters = recogniser.metadata().get("character").ok_or_else(|| failed("its model has no alphabet"))?;
-        let alphabet = [""].into_iter().chain(characters.lines()).chain([" "]).map(String::from).collect();
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-        let lanes = (0..threads).map(|_| Arc::new(ThreadPool::with_num_threads(1))).collect();
-        Ok(Self { folder: folder.into(), detector, recogniser, alphabet, lanes })
+        let unknown = || failed("its model file is not the network that was expected");
+        let (detector, recogniser) = work::both(
+            || Detector::read(&files::DETECTOR.read_from(folder)?).ok_or_else(unknown),
+            || Recogniser::read(&files::RECOGNISER.read_from(folder)?).ok_or_else(unknown),
+        );
+        Ok(Self { folder: folder.into(), detector: detector?, recogniser: recogniser? })
     }
 
     fn read(&self, grey: &Raster, strips: &[Strip], go_on: GoOn) -> Result<Vec<Word>> {
-        let lines = self.in_lanes(strips, go_on, |strip, options| recognise::words(self, grey, strip, options))?;
+        let lines = work::on_every_core(strips, |strip| go_on().map(|()| recognise::words(self, grey, strip)))?;
         Ok(lines.into_iter().flatten().collect())
     }
-
-    /// `job` for each item, several at once, in the items' order.
-    fn in_lanes<I: Sync, T: Send>(
-        &self,
-        items: &[I],
-        go_on: GoOn,
-        job: impl Fn(&I, RunOptions) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let next = AtomicUsize::new(0);
-        let run_lane = |lane: &Arc<ThreadPool>| {
-            let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                .map_while(|at| Some((at, items.get(at)?)));
-            let options = || RunOptions::default().with_thread_pool(Some(lane.clone()));
-            taken.map(|(at, item)| go_on().and_then(|()| Ok((at, job(item, options())?)))).collect::<Result<Vec<_>>>()
-        };
-        let lanes = std::thread::scope(|scope| {
-            let running: Vec<_> = self.lanes.iter().map(|lane| scope.spawn(|| run_lane(lane))).collect();
-            running
-                .into_iter()
-                .map(|lane| lane.join().unwrap_or_else(|_| Err(failed("it crashed"))))
-                .collect::<Result<Vec<_>>>()
-        });
-        let mut done: Vec<(usize, T)> = lanes?.into_iter().flatten().collect();
-        done.sort_by_key(|(at, _)| *at);
-        Ok(done.into_iter().map(|(_, result)| result).collect())
-    }
-}
-
-/// Both networks take three channels from -1 to 1.
-fn tensor(grey: &Raster) -> NdTensor<f32, 4> {
-    let channel: Vec<f32> = grey.data.iter().map(|&pixel| f32::from(pixel) / 127.5 - 1.0).collect();
-    NdTensor::from_data([1, 3, grey.size.height as usize, grey.size.width as usize], channel.repeat(3))
 }
 
 fn failed(reason: impl std::fmt::Display) -> Error {

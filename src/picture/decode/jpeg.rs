@@ -5,9 +5,10 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, RawImcuRowStatus};
 
 use super::jpeg_segments::{self, START_OF_SCAN, Segment};
-use super::{Decoded, Header, corrupt, cut_short, ycbcr_to_rgb};
+use super::{Decoded, Header, corrupt, cut_short};
 use crate::error::{Code, Result};
 use crate::picture::shrink::{self, Shrinker};
+use crate::picture::ycbcr::{self, Range};
 use crate::picture::{Channels, Format, Orientation, Raster, Size, View, colour};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,7 +88,7 @@ pub fn still(header: &Header, bytes: &[u8], view: View, grey: bool) -> Result<De
     let wanted = if grey && coding == Coding::YCbCr { 1 } else { 4 };
     let planes = planes(&for_decoder(bytes, &segments, common), header.stored, view, wanted)?;
     let (raster, needs_profile) = match (coding, planes.as_slice()) {
-        (Coding::YCbCr, [luma, blue, red]) => (ycbcr_to_rgb(luma, blue, red, yuv::YuvRange::Full)?, true),
+        (Coding::YCbCr, [luma, blue, red]) => (ycbcr::to_rgb(luma, blue, red, Range::FULL), true),
         (Coding::Rgb, [red, green, blue]) => {
             let data = (0..red.data.len()).flat_map(|at| [red.data[at], green.data[at], blue.data[at]]).collect();
             (Raster { size: view.size, channels: Channels::Rgb, data }, true)
@@ -98,7 +99,7 @@ pub fn still(header: &Header, bytes: &[u8], view: View, grey: bool) -> Result<De
             (colour::inks_to_srgb(inks.collect(), view.size, header.profile.as_deref()), false)
         }
         (Coding::Ycck, [luma, blue, red, black]) => {
-            let colours = ycbcr_to_rgb(luma, blue, red, yuv::YuvRange::Full)?;
+            let colours = ycbcr::to_rgb(luma, blue, red, Range::FULL);
             let inks =
                 colours.data.as_chunks::<3>().0.iter().zip(&black.data).flat_map(|(&[c, m, y], k)| [c, m, y, !k]);
             (colour::inks_to_srgb(inks.collect(), view.size, header.profile.as_deref()), false)

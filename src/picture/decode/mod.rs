@@ -10,7 +10,7 @@ mod whole;
 use std::fmt::Display;
 use std::ops::Range;
 
-use super::{Channels, Format, Orientation, Raster, Size, View};
+use super::{Format, Orientation, Raster, Size, View};
 use crate::error::{Code, Error, Result};
 
 /// What a file says of itself.
@@ -115,23 +115,4 @@ pub fn corrupt(reason: impl Display) -> Error {
 
 fn cut_short() -> Error {
     corrupt("the file ends early")
-}
-
-/// Three planes of equal size, in the colours of JPEG (`Full`) or WebP (`Limited`).
-fn ycbcr_to_rgb(luma: &Raster, blue: &Raster, red: &Raster, range: yuv::YuvRange) -> Result<Raster> {
-    let Size { width, height } = luma.size;
-    let planes = yuv::YuvPlanarImage {
-        y_plane: &luma.data,
-        y_stride: width,
-        u_plane: &blue.data,
-        u_stride: width,
-        v_plane: &red.data,
-        v_stride: width,
-        width,
-        height,
-    };
-    let mut rgb = Raster::filled(luma.size, Channels::Rgb, 0);
-    yuv::yuv444_to_rgb(&planes, &mut rgb.data, width * 3, range, yuv::YuvStandardMatrix::Bt601)
-        .map_err(Error::internal)?;
-    Ok(rgb)
 }

@@ -1,8 +1,9 @@
 //! WebP: lossy, lossless and animated.
 
-use super::{EachFrame, Frame, Header, corrupt, cut_short, ycbcr_to_rgb};
+use super::{EachFrame, Frame, Header, corrupt, cut_short};
 use crate::error::Result;
 use crate::picture::shrink::{self, Shrinker};
+use crate::picture::ycbcr::{self, Range};
 use crate::picture::{Channels, Format, Orientation, Raster, Size, View, libwebp};
 
 /// The file without whatever was appended to it.
@@ -61,7 +62,7 @@ pub fn still(header: &Header, bytes: &[u8], view: View) -> Result<Raster> {
         libwebp::decode_planes(bytes, header.stored, smooth, deliver).ok_or_else(broken)
     };
     match &shrink::beside_decoding([1.0, 0.5, 0.5].map(shrinker).into(), decode)?[..] {
-        [luma, blue, red] => ycbcr_to_rgb(luma, blue, red, yuv::YuvRange::Limited),
+        [luma, blue, red] => Ok(ycbcr::to_rgb(luma, blue, red, Range::LIMITED)),
         _ => Err(broken()),
     }
 }

@@ -1,0 +1,64 @@
+//! Sets of touching pixels in a grey picture.
+//!
+//! Each row is cut into runs of marked pixels, and a run joins the shapes of the runs that it touches in the row above.
+
+use super::{Raster, Rect};
+
+pub struct Shape {
+    pub bounds: Rect,
+    /// Each one pixel high, from the top down.
+    pub runs: Vec<Rect>,
+}
+
+impl Shape {
+    pub fn pixels(&self) -> u64 {
+        self.runs.iter().map(|run| u64::from(run.width())).sum()
+    }
+}
+
+/// In the order of their first pixels. Pixels that meet at a corner touch.
+pub fn find(grey: &Raster, is_marked: impl Fn(u8) -> bool) -> Vec<Shape> {
+    // For each run, an earlier run of the same shape, or itself.
+    let (mut runs, mut joined) = (Vec::<Rect>::new(), Vec::<usize>::new());
+    let mut above = 0..0;
+    for (y, row) in (0..).zip(grey.rows()) {
+        let (first_here, mut x) = (runs.len(), 0);
+        for pixels in row.chunk_by(|&a, &b| is_marked(a) == is_marked(b)) {
+            let run = Rect::new(x, y, x + pixels.len() as u32, y + 1);
+            x = run.right;
+            if !is_marked(pixels[0]) {
+                continue;
+            }
+            joined.push(runs.len());
+            above.start += runs[above.clone()].iter().take_while(|other| other.right < run.left).count();
+            for other in above.clone().take_while(|&other| runs[other].left <= run.right) {
+                let (mine, theirs) = (first_of(&mut joined, runs.len()), first_of(&mut joined, other));
+                joined[mine.max(theirs)] = mine.min(theirs);
+            }
+            runs.push(run);
+        }
+        above = first_here..runs.len();
+    }
+
+    let (mut shapes, mut shape_of) = (Vec::<Shape>::new(), vec![0; runs.len()]);
+    for (at, run) in runs.into_iter().enumerate() {
+        let first = first_of(&mut joined, at);
+        if first == at {
+            shape_of[at] = shapes.len();
+            shapes.push(Shape { bounds: run, runs: Vec::new() });
+        }
+        let shape = &mut shapes[shape_of[first]];
+        shape.bounds = shape.bounds.union(run);
+        shape.runs.push(run);
+    }
+    shapes
+}
+
+/// The first member of a set in which each member names an earlier one, or itself.
+pub fn first_of(joined: &mut [usize], mut at: usize) -> usize {
+    while joined[at] != at {
+        joined[at] = joined[joined[at]];
+        at = joined[at];
+    }
+    at
+}
