@@ -3,15 +3,18 @@
 //! The SVG is the source of an `<img>`, where browsers run no script and load nothing that it refers to.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use url::Url;
 
 use crate::config::{ViewConfig, environment};
+use crate::document::{Document, Limits, Want};
 use crate::error::{Code, Error, Result};
-use crate::picture::{Limits, Original, Picture, Size, View, Want};
+use crate::picture::{Picture, Size, View};
 use crate::program::{self, Failure};
+use crate::resources::Resources;
 
 const TIME_LIMIT: Duration = Duration::from_secs(25);
 /// A headless window's page is smaller than the window, and a window has a least size.
@@ -61,10 +64,8 @@ pub fn find(view: &ViewConfig) -> Result<PathBuf> {
     })
 }
 
-pub async fn draw(browser: &Path, svg: &str, size: Size) -> Result<Picture> {
-    /// A browser takes hundreds of megabytes.
-    static ONE_AT_A_TIME: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
-    let _turn = ONE_AT_A_TIME.lock().await;
+pub async fn draw(browser: &Path, svg: &str, size: Size, resources: &Arc<Resources>) -> Result<Picture> {
+    let _turn = resources.large_programs.turn().await;
     let folder = tempfile::tempdir().map_err(Error::internal)?;
     let (page, shot) = (folder.path().join("page.html"), folder.path().join("shot.png"));
     let html = format!(
@@ -100,7 +101,7 @@ pub async fn draw(browser: &Path, svg: &str, size: Size) -> Result<Picture> {
         Failure::TimedOut => failed(format!("it took more than {} s", TIME_LIMIT.as_secs())),
     })?;
     let bytes = std::fs::read(&shot).map_err(|_| failed(program::complaint(&output)))?;
-    let screenshot = Original::inspect(bytes.into(), Limits::SHOW).await?;
-    let view = View::unscaled(size.rect().intersection(screenshot.size().rect()));
+    let screenshot = Document::open(bytes.into(), None, Limits::SHOW, resources.clone()).await?.page(1).await?;
+    let view = View::unscaled(size.rect().intersection(screenshot.size.rect()));
     screenshot.decode(Want::Still(view), Ok).await
 }

@@ -70,6 +70,8 @@ pub enum Code {
     MediaInput,
     #[serde(rename = "G6_E_MEDIA_UNDECODABLE")]
     MediaUndecodable,
+    #[serde(rename = "G6_E_VISION_BUSY")]
+    Busy,
     #[serde(rename = "G6_E_INTERNAL")]
     Internal,
 }
@@ -109,4 +111,18 @@ pub fn root_cause(mut error: &dyn std::error::Error) -> String {
         error = source;
     }
     error.to_string()
+}
+
+pub fn corrupt(reason: impl fmt::Display) -> Error {
+    Code::Undecodable.error(
+        format!(
+            "The picture is cut short or corrupt: {}.",
+            crate::text::clip(&reason.to_string(), 200).trim_end_matches('.')
+        ),
+        "Download, copy or export it again. If it is still being written, wait and retry.",
+    )
+}
+
+pub fn cut_short() -> Error {
+    corrupt("the file ends early")
 }

@@ -9,6 +9,7 @@
 mod browser;
 mod cli;
 mod config;
+mod document;
 mod error;
 mod http;
 mod mcp;
@@ -19,6 +20,7 @@ mod picture;
 mod program;
 mod registry;
 mod reply;
+mod resources;
 mod source;
 mod storage;
 mod text;

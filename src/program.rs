@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Output, Stdio};
 use std::time::Duration;
 
+use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
-use tokio::process::{Child, Command};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 
 use crate::config::environment;
 use crate::text;
 
 const MAX_STDOUT: u64 = 512 << 20;
-const MAX_STDERR: u64 = 64 << 10;
+pub const MAX_STDERR: u64 = 64 << 10;
 
 pub enum Failure {
     NotStarted(io::Error),
@@ -27,39 +28,65 @@ pub fn find(names: &[&str], places: &[&str]) -> Option<PathBuf> {
 pub fn command(program: &Path) -> Command {
     let mut command = Command::new(program);
     command.env_clear().envs(environment::for_children());
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
-    #[cfg(unix)]
-    command.process_group(0);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
 
-/// Feeds `input` to the program and collects its output. Dropping the future ends the program and its own children.
-pub async fn run(mut command: Command, input: &[u8], limit: Duration) -> Result<Output, Failure> {
-    let mut child = command.spawn().map_err(Failure::NotStarted)?;
-    let _group = Group(child.id());
-    let finished = tokio::time::timeout(limit, talk_to(&mut child, input)).await;
+/// A program that was started. Dropping this ends it, and whatever a wrapper script or a browser started in turn.
+pub struct Running {
+    child: Box<dyn ChildWrapper>,
+    pub stdin: Option<ChildStdin>,
+    pub stdout: ChildStdout,
+    pub stderr: ChildStderr,
+}
+
+impl Running {
+    pub fn start(command: Command) -> io::Result<Self> {
+        let mut command = CommandWrap::from(command);
+        command.wrap(KillOnDrop);
+        #[cfg(unix)]
+        command.wrap(process_wrap::tokio::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::tokio::JobObject);
+        let mut child = command.spawn()?;
+        let pipes = child.stdout().take().zip(child.stderr().take());
+        let (stdout, stderr) = pipes.ok_or_else(|| io::Error::other("it has no pipes"))?;
+        Ok(Self { stdin: child.stdin().take(), stdout, stderr, child })
+    }
+
+    /// Feeds `input` to the program and collects its output until it ends.
+    pub async fn finish(&mut self, input: &[u8]) -> io::Result<Output> {
+        let stdin = self.stdin.take();
+        let feed = async {
+            if let Some(mut stdin) = stdin {
+                // A program that stops reading explains itself through its exit status.
+                let _ = stdin.write_all(input).await;
+            }
+        };
+        let (stdout, stderr) = (collect(&mut self.stdout, MAX_STDOUT), collect(&mut self.stderr, MAX_STDERR));
+        let ((), stdout, stderr) = tokio::join!(feed, stdout, stderr);
+        Ok(Output { status: self.child.inner_mut().wait().await?, stdout: stdout?, stderr: stderr? })
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.start_kill();
+    }
+}
+
+/// Feeds `input` to the program and collects its output. Dropping the future ends the program.
+pub async fn run(command: Command, input: &[u8], limit: Duration) -> Result<Output, Failure> {
+    let mut running = Running::start(command).map_err(Failure::NotStarted)?;
+    let finished = tokio::time::timeout(limit, running.finish(input)).await;
     finished.map_err(|_| Failure::TimedOut)?.map_err(Failure::NotStarted)
 }
 
-async fn talk_to(child: &mut Child, input: &[u8]) -> io::Result<Output> {
-    let stdin = child.stdin.take();
-    let feed = async {
-        if let Some(mut stdin) = stdin {
-            // A program that stops reading explains itself through its exit status.
-            let _ = stdin.write_all(input).await;
-        }
-    };
-    let (stdout, stderr) = (collect(child.stdout.take(), MAX_STDOUT), collect(child.stderr.take(), MAX_STDERR));
-    let ((), stdout, stderr) = tokio::join!(feed, stdout, stderr);
-    Ok(Output { status: child.wait().await?, stdout: stdout?, stderr: stderr? })
-}
-
-async fn collect(pipe: Option<impl AsyncRead + Unpin>, cap: u64) -> io::Result<Vec<u8>> {
+/// The first `cap` bytes. The rest is read too, or the program would wait for ever to write it.
+pub async fn collect(mut pipe: impl AsyncRead + Unpin, cap: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if let Some(mut pipe) = pipe {
-        (&mut pipe).take(cap).read_to_end(&mut bytes).await?;
-        tokio::io::copy(&mut pipe, &mut tokio::io::sink()).await?;
-    }
+    (&mut pipe).take(cap).read_to_end(&mut bytes).await?;
+    tokio::io::copy(&mut pipe, &mut tokio::io::sink()).await?;
     Ok(bytes)
 }
 
@@ -69,15 +96,8 @@ pub fn complaint(output: &Output) -> String {
     if said.is_empty() { output.status.to_string() } else { format!("{}: {said}", output.status) }
 }
 
-/// The child's process group, which holds whatever a wrapper script or a browser started.
-struct Group(#[cfg_attr(not(unix), allow(dead_code))] Option<u32>);
-
-#[cfg(unix)]
-impl Drop for Group {
-    fn drop(&mut self) {
-        use rustix::process::{Pid, Signal, kill_process_group};
-        if let Some(leader) = self.0.and_then(|id| Pid::from_raw(id.try_into().ok()?)) {
-            let _ = kill_process_group(leader, Signal::KILL);
-        }
-    }
+/// Lets a whole picture go into the pipe at once, instead of 64 KiB at a time.
+pub fn widen_stdout() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(std::io::stdout(), 1 << 20);
 }

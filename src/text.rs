@@ -73,3 +73,7 @@ macro_rules! pattern {
     }};
 }
 pub(crate) use pattern;
+
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -71,8 +71,8 @@ pub enum Command {
     /// Print the manual's reference page
     #[command(hide = true)]
     Reference,
-    #[command(name = crate::picture::svg::COMMAND, hide = true)]
-    DrawSvg { view: String },
+    #[command(name = crate::document::worker::COMMAND, hide = true)]
+    Worker,
 }
 
 #[derive(Args)]

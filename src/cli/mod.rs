@@ -22,22 +22,23 @@ use tracing_subscriber::prelude::*;
 use self::arguments::{Cli, Command, Saving, SetupTarget};
 use self::output::Style;
 use crate::config::environment;
+use crate::document::worker;
 use crate::error::{Code, Error, Result};
 use crate::ops::{Caller, Session};
-use crate::picture::svg;
 use crate::registry::{self, Request};
 use crate::reply::{Heading, Reply};
 use crate::work;
 
+/// Far more than the jobs that the pools let run at once; the rest are brief, and queue.
+const MOST_THREADS: usize = 96;
+
 /// Runs the `g6-vision` command with this process's arguments.
 ///
 /// `limit_heap` must cap the process's heap at the given number of bytes. It is called only in the child copy of the
-/// program that draws an SVG.
+/// program that draws an SVG or a PDF.
 pub fn run(limit_heap: fn(usize)) -> ExitCode {
     let succeeded = match Cli::parse().command.unwrap_or(Command::Serve { folder: Vec::new() }) {
-        Command::DrawSvg { view } => {
-            svg::worker::serve(&view, limit_heap, io::stdin().lock(), io::stdout().lock()).is_ok()
-        }
+        Command::Worker => worker::child::serve(limit_heap).is_ok(),
         command => {
             run_until_stopped(command).inspect_err(|error| output::complain(&error.to_string())).unwrap_or(false)
         }
@@ -52,6 +53,7 @@ fn run_until_stopped(command: Command) -> Result<bool> {
     tracing_subscriber::registry().with(tracing_subscriber::fmt::layer().with_writer(io::stderr)).with(levels).init();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .thread_keep_alive(work::THREAD_LIFE)
+        .max_blocking_threads(MOST_THREADS)
         .enable_all()
         .build()
         .map_err(Error::internal)?;
@@ -136,7 +138,7 @@ async fn perform(command: Command) -> Result<bool> {
             output::say(registry::reference().map_err(Error::internal)?.trim_end());
             Ok(true)
         }
-        Command::DrawSvg { .. } => Err(Error::internal("the SVG worker needs no runtime")),
+        Command::Worker => Err(Error::internal("a worker needs no runtime")),
     }
 }
 

@@ -10,7 +10,7 @@ use super::arguments::{Saving, Text};
 use super::output::{self, Style};
 use super::report::Report;
 use crate::error::{Code, Result};
-use crate::picture::Format;
+
 use crate::reply::Reply;
 use crate::source::unreadable;
 
@@ -77,8 +77,11 @@ fn pictures_at(path: &Path) -> Result<Vec<PathBuf>> {
         return Ok(vec![path.into()]);
     }
     let entries = path.read_dir().map_err(|error| unreadable(&path.to_string_lossy(), &error))?;
-    let mut pictures: Vec<PathBuf> =
-        entries.flatten().map(|entry| entry.path()).filter(|p| Format::is_suggested_by(p) && !p.is_dir()).collect();
+    let mut pictures: Vec<PathBuf> = entries
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|p| crate::document::sniff::is_suggested_by(p) && !p.is_dir())
+        .collect();
     pictures.sort();
     if pictures.is_empty() {
         return Err(Code::Input.error(

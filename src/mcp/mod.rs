@@ -17,7 +17,6 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::transport::{Admitted, Stdio};
 use crate::ops::Session;
-use crate::work;
 
 const INSTRUCTIONS: &str = "To see a picture yourself, call load_image. It needs no key. If the reply says the picture was shrunk, \
 call it again with `tile` or `region` to read small text. Ask the person's configured vision model through g6_invoke \
@@ -33,7 +32,8 @@ const LAST_CALLS: Duration = Duration::from_secs(1);
 struct Server(Arc<Session>);
 
 pub async fn serve(session: Arc<Session>) {
-    let (transport, input_ended) = Stdio::open();
+    let (transport, input_ended) = Stdio::open(session.resources.clone());
+    let resources = session.resources.clone();
     let serving = async {
         match Server(session).serve(transport).await {
             Ok(running) => drop(running.waiting().await),
@@ -47,7 +47,7 @@ pub async fn serve(session: Arc<Session>) {
     tokio::select! {
         () = serving => {}
         () = ending => {}
-        () = work::return_memory_at_rest() => {}
+        () = resources.tidy_at_rest() => {}
     }
 }
 
@@ -74,8 +74,8 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let loaded = self.0.loaded.names();
-        let share = context.extensions.get::<Admitted>().and_then(Admitted::take);
-        let result = attended(&context, tools::call(&self.0, request, share, context.id.to_string().len())).await?;
+        let place = context.extensions.get::<Admitted>().and_then(Admitted::take);
+        let result = attended(&context, tools::call(&self.0, request, place, context.id.to_string().len())).await?;
         // From 2026-07-28 on, a server sends nothing unasked, and lists say for how long they hold.
         let is_told = context.protocol_version().is_some_and(|version| version < ProtocolVersion::V_2026_07_28);
         if is_told && self.0.loaded.names() != loaded {

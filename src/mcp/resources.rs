@@ -6,9 +6,9 @@ use percent_encoding::percent_decode_str;
 use rmcp::ErrorData;
 use rmcp::model::{ReadResourceResult, Resource, ResourceContents};
 
+use crate::document::Limits;
 use crate::ops::image_context::show::{Showing, show};
 use crate::ops::{Call, Session};
-use crate::picture::Limits;
 use crate::registry::without_panic;
 use crate::text::{json_len, path_segment, quote};
 
@@ -28,8 +28,9 @@ pub async fn read(session: &Arc<Session>, uri: &str, echo_bytes: usize) -> Resul
     let entry =
         entry.ok_or_else(|| ErrorData::resource_not_found(format!("{} is not a loaded picture.", quote(uri)), None))?;
     let call = Call::new(session.clone(), echo_bytes + json_len(&uri), None);
-    let shown =
-        without_panic(async { show(&call, &entry.open(Limits::SHOW).await?.original, Showing::default()).await });
+    let shown = without_panic(async {
+        show(&call, &call.open(entry.source(), Limits::SHOW).await?.page, Showing::default()).await
+    });
     let (picture, _) = shown.await.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
     Ok(ReadResourceResult::new(vec![
         ResourceContents::blob(picture.base64(), uri).with_mime_type(picture.format().mime_type()),

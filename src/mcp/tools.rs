@@ -6,12 +6,12 @@ use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, CallToolResult, ContentBlock, JsonObject, Tool, ToolAnnotations};
 use serde_json::{Value, json};
 
+use super::transport::{MOST_ARGUMENT_BYTES, MOST_CALLS, Place};
 use crate::error::{Code, Result};
 use crate::ops::Session;
 use crate::registry::{self, Request};
 use crate::reply::{Heading, Reply};
 use crate::text::quote;
-use crate::work::Share;
 
 /// Well inside a client's cap of 25,000 tokens. Ops cut their lists to stay below it.
 const MAX_TEXT_BYTES: usize = 64_000;
@@ -77,9 +77,19 @@ pub fn list(session: &Session) -> Vec<Tool> {
 pub async fn call(
     session: &Arc<Session>,
     call: CallToolRequestParams,
-    share: Option<Share>,
+    place: Option<Place>,
     echo_bytes: usize,
 ) -> Result<CallToolResult, ErrorData> {
+    let Some(Place { call: _in_the_backlog, arguments: share }) = place else {
+        let cause = format!(
+            "The server is busy: {MOST_CALLS} calls, or {} MiB of arguments, are already waiting.",
+            MOST_ARGUMENT_BYTES >> 20
+        );
+        return result(Reply::new(
+            Heading::new("", ""),
+            Err(Code::Busy.error(cause, "Wait for their replies, then call again.")),
+        ));
+    };
     let arguments = call.arguments.unwrap_or_default();
     let request = match call.name.as_ref() {
         "g6_invoke" => invocation(arguments),
@@ -93,7 +103,7 @@ pub async fn call(
         other => return Err(ErrorData::invalid_params(format!("There is no tool {}.", quote(other)), None)),
     };
     result(match request {
-        Ok(request) => registry::invoke(session, Request { share, echo_bytes, ..request }).await,
+        Ok(request) => registry::invoke(session, Request { share: Some(share), echo_bytes, ..request }).await,
         Err(error) => Reply::new(Heading::new("", ""), Err(error)),
     })
 }

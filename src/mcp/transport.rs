@@ -1,4 +1,5 @@
-//! Stdio with room for a picture in base64, and no more large requests read than memory allows.
+//! Stdio with room for a picture in base64. Reading never waits, so a ping, a cancellation and the end of input are
+//! always heard; a call past the backlog is marked to be refused.
 
 use std::sync::{Arc, Mutex};
 
@@ -11,39 +12,46 @@ use serde_json::Value;
 use tokio::io::{BufReader, Stdin, Stdout};
 use tokio::sync::Notify;
 
-use crate::work::{self, MIB, Share};
+use crate::program;
+use crate::resources::{MIB, Queue, Resources, Share};
 
 /// A 20 MiB picture takes 27 MiB. The rest lets a somewhat larger one get a proper refusal.
 const LONGEST_LINE: usize = 48 * MIB as usize;
-/// Smaller requests never wait, so that large ones cannot hold them up.
-const SMALL_REQUEST: u64 = 256 << 10;
+/// The backlog: calls that have not been answered, and the bytes of their arguments that are not yet decoded.
+pub const MOST_CALLS: u64 = 1024;
+pub const MOST_ARGUMENT_BYTES: u64 = 256 * MIB;
 
 pub struct Stdio {
     inner: AsyncRwTransport<RoleServer, BufReader<Stdin>, Stdout>,
-    /// Read but not yet admitted. It is kept here because rmcp may drop `receive` at any await.
-    waiting: Option<RxJsonRpcMessage<RoleServer>>,
+    calls: Queue,
+    arguments: Queue,
+    resources: Arc<Resources>,
     input_ended: Arc<Notify>,
 }
 
-/// A request's share of memory, on its way to the handler.
+/// A call's place in the backlog, on its way to the handler.
 #[derive(Clone)]
-pub struct Admitted(Arc<Mutex<Option<Share>>>);
+pub struct Admitted(Arc<Mutex<Option<Place>>>);
+
+pub struct Place {
+    pub call: Share,
+    pub arguments: Share,
+}
 
 impl Admitted {
-    pub fn take(&self) -> Option<Share> {
+    pub fn take(&self) -> Option<Place> {
         self.0.lock().ok()?.take()
     }
 }
 
 impl Stdio {
-    pub fn open() -> (Self, Arc<Notify>) {
-        // A whole reply then goes into the pipe at once, instead of 64 KiB at a time.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(std::io::stdout(), MIB as usize);
+    pub fn open(resources: Arc<Resources>) -> (Self, Arc<Notify>) {
+        program::widen_stdout();
         let input = BufReader::with_capacity(256 << 10, tokio::io::stdin());
         let inner = AsyncRwTransport::new_server(input, tokio::io::stdout()).with_max_line_length(LONGEST_LINE);
         let input_ended = Arc::new(Notify::new());
-        (Self { inner, waiting: None, input_ended: input_ended.clone() }, input_ended)
+        let (calls, arguments) = (Queue::new(MOST_CALLS, 0), Queue::new(MOST_ARGUMENT_BYTES, 0));
+        (Self { inner, calls, arguments, resources, input_ended: input_ended.clone() }, input_ended)
     }
 }
 
@@ -54,28 +62,32 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: TxJsonRpcMessage<RoleServer>,
     ) -> impl Future<Output = std::io::Result<()>> + Send + 'static {
-        self.inner.send(message)
+        let (unsent, sending) = (self.resources.unsent(), self.inner.send(message));
+        async move {
+            let _unsent = unsent;
+            sending.await
+        }
     }
 
     async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
-        if self.waiting.is_none() {
-            self.waiting = self.inner.receive().await;
-        }
-        match &mut self.waiting {
+        let mut received = self.inner.receive().await;
+        match &mut received {
             Some(JsonRpcMessage::Request(message)) => {
                 if let ClientRequest::CallToolRequest(call) = &mut message.request {
-                    let bytes: u64 =
+                    let bytes =
                         call.params.arguments.iter().flat_map(|arguments| arguments.values()).map(text_bytes).sum();
-                    if bytes > SMALL_REQUEST {
-                        let share = work::REQUESTS.take(bytes).await;
-                        call.extensions.insert(Admitted(Arc::new(Mutex::new(Some(share)))));
+                    let shares = self.calls.take_at_once(1).zip(self.arguments.take_at_once(bytes));
+                    if shares.is_none() {
+                        call.params.arguments = None;
                     }
+                    let place = shares.map(|(call, arguments)| Place { call, arguments });
+                    call.extensions.insert(Admitted(Arc::new(Mutex::new(place))));
                 }
             }
             Some(_) => {}
             None => self.input_ended.notify_one(),
         }
-        self.waiting.take()
+        received
     }
 
     async fn close(&mut self) -> std::io::Result<()> {
@@ -87,6 +99,7 @@ fn text_bytes(value: &Value) -> u64 {
     match value {
         Value::String(text) => text.len() as u64,
         Value::Object(fields) => fields.values().map(text_bytes).sum(),
-        _ => 0,
+        Value::Array(items) => items.iter().map(text_bytes).sum(),
+        _ => size_of::<Value>() as u64,
     }
 }

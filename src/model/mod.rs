@@ -26,6 +26,7 @@ use self::transport::{Request, Transport};
 use crate::config::{ModelConfig, Provider};
 use crate::error::Result;
 use crate::picture::Prepared;
+use crate::resources::Share;
 use crate::text::pattern;
 
 #[derive(Clone, Copy)]
@@ -107,15 +108,21 @@ pub struct Model {
     pub config: ModelConfig,
     transport: Transport,
     time_left: Duration,
+    _turn: Option<Share>,
 }
 
 impl Model {
     pub async fn that_sees(config: ModelConfig) -> Result<Self> {
         let transport = Transport::new(&config, dialect(config.provider), Instant::now() + config.timeout).await?;
-        let mut model = Self { config, transport, time_left: Duration::ZERO };
+        let mut model = Self { config, transport, time_left: Duration::ZERO, _turn: None };
         sight::require(&model).await?;
         model.time_left = model.transport.deadline.saturating_duration_since(Instant::now());
         Ok(model)
+    }
+
+    /// With a turn that bounds how many calls hold pictures for a model.
+    pub fn holding(self, turn: Share) -> Self {
+        Self { _turn: Some(turn), ..self }
     }
 
     /// Called once the picture is ready, so that queueing behind other calls does not count as the model's time.

@@ -28,8 +28,6 @@ use crate::picture::annotate::Spot;
 use crate::picture::{Orientation, Picture, Rect};
 use crate::work;
 
-/// Bytes per pixel that preparing a page holds at once.
-const PAGE_BYTES: u64 = 8;
 /// With more doubtful places than this, the page is hardly legible and a second look settles nothing.
 const MOST_SECOND_LOOKS: usize = 60;
 
@@ -119,10 +117,10 @@ impl Readers {
         /// Each reading keeps two cores busy, and a Tesseract takes memory that no pool counts.
         static TURNS: Semaphore = Semaphore::const_new(4);
         let _turn = TURNS.acquire().await.map_err(Error::internal)?;
-        let (memory, picture) = (picture.size().pixels() * PAGE_BYTES, Arc::new(picture));
+        let picture = Arc::new(picture);
         let prepare = |turn| {
             let picture = picture.clone();
-            work::heavy(memory, move || Page::new(&picture, turn).map(Arc::new))
+            work::blocking(move || Page::new(&picture, turn).map(Arc::new))
         };
         let reading = self.read_page(prepare(Orientation::UPRIGHT).await?).await?;
         let (sure, all) = sure_letters(&reading.passes[0]);

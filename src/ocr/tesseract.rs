@@ -67,7 +67,7 @@ impl Tesseract {
             .min(whole.scale_to_pixels(MAX_PIXELS))
             .min(whole.scale_into(Size::new(MAX_SIDE, MAX_SIDE)));
         let (size, source) = (whole.scaled(scale), page.clone());
-        let png = work::heavy(size.pixels() * 3, move || {
+        let png = work::blocking(move || {
             let scaled = if pass.evened { &source.ink } else { source.flattened.as_ref().unwrap_or(&source.grey) }
                 .resized(size)?;
             encode::png(&stacked(&[blurred(scaled)]).0)

@@ -4,16 +4,18 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::config::Config;
-use crate::error::Result;
+use crate::document::Limits;
+use crate::error::{Error, Result};
 use crate::model::Model;
-use crate::picture::{Budget, Limits, Picture, Size};
+use crate::picture::{Budget, Picture, Size};
 use crate::reply::Outcome;
+use crate::resources::{Resources, Share};
 use crate::source::loaded::Loaded;
 use crate::source::media::Target;
 use crate::source::places::Places;
-use crate::source::{Opened, Source};
+use crate::source::{self, Opened, Source};
 use crate::text::json_len;
-use crate::work::{self, Share};
+use crate::work;
 
 pub enum Caller {
     /// Over MCP, with the entries of `G6_MCP_SENSITIVE`.
@@ -27,11 +29,12 @@ pub struct Session {
     pub caller: Caller,
     pub more_folders: Vec<PathBuf>,
     pub loaded: Loaded,
+    pub resources: Arc<Resources>,
 }
 
 impl Session {
     pub fn new(caller: Caller, more_folders: Vec<PathBuf>) -> Arc<Self> {
-        Arc::new(Self { caller, more_folders, loaded: Loaded::default() })
+        Arc::new(Self { caller, more_folders, loaded: Loaded::default(), resources: Resources::new() })
     }
 
     /// Whether `entry`, a `component.op`, is listed by itself or by its component.
@@ -64,13 +67,18 @@ impl Call {
     }
 
     pub async fn open(&self, source: Source, limits: Limits) -> Result<Opened> {
-        let opened = source.open(self.places(), limits).await;
+        self.open_all(vec![source], limits).await?.pop().ok_or_else(|| Error::internal("no file was opened"))
+    }
+
+    pub async fn open_all(&self, sources: Vec<Source>, limits: Limits) -> Result<Vec<Opened>> {
+        let opened = source::open_all(sources, &self.places(), limits, &self.session.resources).await;
         self.arguments.lock().unwrap_or_else(PoisonError::into_inner).take();
         opened
     }
 
     pub async fn model(&self) -> Result<Model> {
-        Model::that_sees(self.config.model.clone()?).await
+        let model = Model::that_sees(self.config.model.clone()?).await?;
+        Ok(model.holding(self.session.resources.model_turns.turn().await))
     }
 
     pub fn in_media(&self, name: Option<String>, stem: String, overwrite: bool) -> Target {

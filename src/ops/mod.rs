@@ -13,6 +13,7 @@ pub use self::call::{Call, Caller, Session};
 use crate::error::{Code, Result};
 use crate::picture::{Area, Rect, Size};
 use crate::reply::Outcome;
+use crate::text::plural;
 
 /// An op is its arguments. Their doc comments and bounds become its schema, which every call is checked against.
 pub trait Op: DeserializeOwned + JsonSchema + Send + 'static {
@@ -76,8 +77,4 @@ fn require_words(argument: &str, text: &str) -> Result<()> {
         return Err(Code::Input.error(format!("`{argument}` is empty."), "Put it in words."));
     }
     Ok(())
-}
-
-fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -49,7 +49,7 @@ pub fn paste(canvas: &mut Raster, part: &Raster, (left, top): (u32, u32)) {
 }
 
 /// The room that a line of text takes, `height` being that of the whole line.
-fn text_size(words: &str, height: f32) -> Size {
+pub fn text_size(words: &str, height: f32) -> Size {
     let font = FONT.as_scaled(height);
     Size::new(words.chars().map(|c| font.h_advance(font.glyph_id(c))).sum::<f32>().ceil() as u32, height.ceil() as u32)
 }

@@ -8,7 +8,7 @@ use libjpeg_turbo_rs::{PixelFormat, Subsampling};
 use png::ColorType;
 use zlib_rs::adler32::{adler32, adler32_combine};
 
-use super::decode::jpeg_segments;
+use super::jpeg_segments;
 use super::palette::Paletted;
 use super::{Channels, Format, Raster, colour, libwebp};
 use crate::error::{Code, Error, Result};
@@ -130,7 +130,7 @@ fn joined_jpeg(upper: &[u8], lower: &[u8], height: u16, upper_blocks: u16) -> Re
 }
 
 /// A file to keep, with transparency where `format` has it. WebP is lossless for a drawing with no `quality` given.
-pub fn file(raster: Raster, format: Format, quality: Option<u8>) -> Result<Vec<u8>> {
+pub(super) fn file(raster: Raster, format: Format, quality: Option<u8>) -> Result<Vec<u8>> {
     const DEFAULT_QUALITY: u8 = 90;
     let longest = match format {
         Format::Jpeg => 65_500,

@@ -211,13 +211,15 @@ pub struct Mapping {
 #[derive(Clone, Copy, Debug)]
 pub struct Cell {
     pub shown: Rect,
-    /// On a sheet, the frame's number, from 1.
-    pub frame: Option<u32>,
+    /// On a sheet, the number of the frame or page, from 1.
+    pub number: Option<u32>,
+    /// When a frame is shown.
+    pub seconds: Option<f64>,
 }
 
 impl Mapping {
     pub fn still(source: Size, view: View) -> Self {
-        Self::sheet(source, view.region, Cell { shown: view.size.rect(), frame: None }, Vec::new())
+        Self::sheet(source, view.region, Cell { shown: view.size.rect(), number: None, seconds: None }, Vec::new())
     }
 
     pub fn sheet(source: Size, region: Rect, first: Cell, further: Vec<Cell>) -> Self {

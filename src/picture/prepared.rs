@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{Channels, Format, Mapping, Picture, Raster, Size, encode, palette};
+use super::{Channels, Format, Mapping, Picture, Raster, Size, View, encode, palette};
 use crate::error::{Code, Result};
 
 /// Below this a picture shows nothing of use, and a refusal is more honest.
@@ -28,6 +28,11 @@ pub struct Prepared {
 }
 
 impl Prepared {
+    /// A GIF that was decoded whole and is opaque throughout, or that [`super::gif::Writer`] made.
+    pub fn animation(bytes: Vec<u8>, source: Size, view: View, encoded_again: bool) -> Self {
+        Self { bytes, format: Format::Gif, size: view.size, mapping: Mapping::still(source, view), encoded_again }
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -54,6 +59,13 @@ impl Prepared {
 }
 
 impl Picture {
+    /// A file to keep, at full size and with transparency where `format` has it.
+    pub fn into_file(self, format: Format, quality: Option<u8>) -> Result<Prepared> {
+        let size = self.size();
+        let bytes = encode::file(self.raster, format, quality)?;
+        Ok(Prepared { bytes, format, size, mapping: self.mapping, encoded_again: true })
+    }
+
     /// Encodes within `budget`, giving up colours and quality first, and size only then.
     pub fn prepare(mut self, budget: Budget) -> Result<Prepared> {
         let photograph = self.lossy == Some(Format::Jpeg) || encode::is_photograph(&self.raster, self.lossy.is_some());
@@ -132,9 +144,9 @@ mod tests {
             match Picture::drawn(raster).prepare(Budget { bytes, jpeg_quality: 85 }) {
                 Ok(prepared) => {
                     prop_assert!(prepared.bytes.len() <= bytes);
-                    prop_assert_eq!(Format::sniff(&prepared.bytes), Some(prepared.format));
-                    let header = crate::picture::decode::Header::read(prepared.format, &prepared.bytes).unwrap();
-                    prop_assert_eq!(header.stored, prepared.size);
+                    prop_assert_eq!(image::guess_format(&prepared.bytes).unwrap().to_mime_type(), prepared.format.mime_type());
+                    let decoded = image::load_from_memory(&prepared.bytes).unwrap();
+                    prop_assert_eq!(Size::new(decoded.width(), decoded.height()), prepared.size);
                 }
                 Err(error) => prop_assert!(error.code == Code::TooLarge && bytes < 6000),
             }

@@ -1,8 +1,6 @@
 //! Eight-bit pixels in rows.
 
-use super::shrink::Shrinker;
 use super::{Orientation, Rect, Size};
-use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channels {
@@ -57,17 +55,6 @@ impl Raster {
 
     pub fn crop(&self, rect: Rect) -> Self {
         Self { size: rect.size(), channels: self.channels, data: self.rows_in(rect).collect::<Vec<_>>().concat() }
-    }
-
-    /// `part` at `size`, with Lanczos quality.
-    pub fn resample(&self, part: Rect, size: Size) -> Result<Self> {
-        let mut shrinker = Shrinker::new(self.size, self.channels, part.area(), size);
-        shrinker.push(&self.data)?;
-        shrinker.finish()
-    }
-
-    pub fn resized(&self, size: Size) -> Result<Self> {
-        self.resample(self.size.rect(), size)
     }
 
     pub fn turned(self, orientation: Orientation) -> Self {

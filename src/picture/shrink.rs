@@ -9,8 +9,8 @@ use fast_image_resize::pixels::{U8, U8x3, U8x4};
 use fast_image_resize::{Filter, FilterType, MulDiv, PixelTrait, ResizeAlg, ResizeOptions, Resizer};
 
 use super::raster::is_opaque;
-use super::{Area, Channels, Raster, Size};
-use crate::error::{Error, Result};
+use super::{Area, Channels, Raster, Rect, Size};
+use crate::error::{Error, Result, corrupt};
 use crate::work;
 
 /// Lanczos reads this many output pixels' worth of source on each side.
@@ -54,6 +54,23 @@ impl Axis {
         let room = f64::from(held.end - held.start) - start;
         // The resizer refuses a crop that ends outside by a rounding error.
         (start, if self.is_copy() { length } else { length.min(room - 1e-9) })
+    }
+}
+
+impl Raster {
+    /// `part` at `size`, with Lanczos quality.
+    pub fn resample(&self, part: Rect, size: Size) -> Result<Self> {
+        // Rows are resized first, at the source's width. Many more rows of that width would take far too much memory.
+        if size.height > 2 * part.height() && size.width < part.width() {
+            return self.resample(part, Size::new(size.width, part.height()))?.resized(size);
+        }
+        let mut shrinker = Shrinker::new(self.size, self.channels, part.area(), size);
+        shrinker.push(&self.data)?;
+        shrinker.finish()
+    }
+
+    pub fn resized(&self, size: Size) -> Result<Self> {
+        self.resample(self.size.rect(), size)
     }
 }
 
@@ -175,7 +192,7 @@ impl Shrinker {
 
     pub fn finish(mut self) -> Result<Raster> {
         if self.finished < self.out.size.height {
-            return Err(super::decode::corrupt("it has fewer rows than its header says"));
+            return Err(corrupt("it has fewer rows than its header says"));
         }
         if self.premultiplied {
             let mut all = view_mut::<U8x4>(&mut self.out.data, self.out.size.width)?;

@@ -17,8 +17,8 @@ use crate::config::environment::SENSITIVE;
 use crate::error::{Code, Error, Result};
 use crate::ops::{Call, Permission, Session, adapt_image, ctx_vision, image_context};
 use crate::reply::{Heading, Outcome, Reply};
+use crate::resources::Share;
 use crate::text::{json_len, quote};
-use crate::work::Share;
 
 pub struct Component {
     pub name: &'static str,
@@ -188,7 +188,7 @@ mod tests {
     #[tokio::test]
     async fn a_panic_becomes_a_refusal() {
         let in_a_handler = without_panic::<()>(async { panic!("on purpose") }).await;
-        let in_a_job = crate::work::heavy::<()>(0, || panic!("on purpose")).await;
+        let in_a_job = crate::work::blocking::<()>(|| panic!("on purpose")).await;
         assert_eq!([in_a_handler.unwrap_err().code, in_a_job.unwrap_err().code], [Code::Internal; 2]);
     }
 }

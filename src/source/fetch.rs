@@ -1,19 +1,20 @@
 //! Downloading a picture, under the address guard, the size cap and the time limit.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::Response;
 use reqwest::header::{ACCEPT, LOCATION};
 use url::{Host, Url};
 
-use super::{From, Opened, Origin, address};
+use super::{From, Opened, Origin, Selection, address};
 use crate::config::FetchConfig;
+use crate::document::Limits;
 use crate::error::{Code, Error, Result, root_cause};
 use crate::http::{self, BodyError};
-use crate::picture::Limits;
+use crate::resources::Resources;
 use crate::text::{clip, quote};
-use crate::work;
 
 const MAX_REDIRECTS: usize = 8;
 /// Many sites refuse a client that does not look like a browser.
@@ -22,12 +23,17 @@ const USER_AGENT: &str =
 /// Sites that choose a format would otherwise send AVIF.
 const FORMATS: &str = "image/png,image/jpeg,image/webp,image/gif,image/svg+xml,*/*;q=0.1";
 
-pub async fn open(typed: &str, config: &FetchConfig) -> Result<Opened> {
+pub async fn open(
+    typed: &str,
+    selection: Selection,
+    config: &FetchConfig,
+    resources: &Arc<Resources>,
+) -> Result<Opened> {
     let mut url = Url::parse(typed.trim()).ok().filter(is_web).ok_or_else(|| {
         Code::Input
             .error(format!("{} is not an http or https address.", quote(typed)), "Give the picture's whole `url`.")
     })?;
-    let share = work::FILES.take(config.max_bytes).await;
+    let share = Arc::new(resources.files_to_read.take(config.max_bytes).await);
     let download = tokio::time::timeout(Duration::from_secs(config.timeout_seconds), download(url.clone(), config));
     let bytes = download.await.map_err(|_| {
         Code::FetchFailed.error(
@@ -43,7 +49,15 @@ pub async fn open(typed: &str, config: &FetchConfig) -> Result<Opened> {
     let _ = (url.set_username(""), url.set_password(None));
     let last = url.path_segments().and_then(|mut path| path.rfind(|part| !part.is_empty())).unwrap_or("picture");
     let name = clip(&percent_encoding::percent_decode_str(last).decode_utf8_lossy(), 100);
-    Opened::new(bytes.into(), Origin { from: From::Url, name, uri: url.into() }, Limits::SHOW, share).await
+    Opened::new(
+        bytes.into(),
+        Origin { from: From::Url, name, uri: url.into() },
+        selection,
+        Limits::SHOW,
+        share,
+        resources,
+    )
+    .await
 }
 
 fn is_web(url: &Url) -> bool {

@@ -1,19 +1,21 @@
 //! Opening a regular file in a folder, without following a link out of it or waiting on a pipe.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::Path;
+use std::sync::Arc;
 
 use cap_fs_ext::{FollowSymlinks, MetadataExt, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, File, OpenOptions};
 use url::Url;
 
 use super::{From, Origin};
+use crate::document::{Limits, sniff};
 use crate::error::{Code, Error, Result};
 use crate::text::quote;
 
 pub struct Found {
     file: File,
-    pub length: u64,
+    length: u64,
     origin: Origin,
 }
 
@@ -44,15 +46,23 @@ impl Found {
         Ok(Self { file, length: facts.len(), origin: Origin { from, name, uri } })
     }
 
-    /// At most `cap` bytes: the file may have grown since it was measured.
-    pub fn read(self, cap: u64) -> Result<(Vec<u8>, Origin)> {
-        let mut bytes = Vec::with_capacity(self.length as usize);
-        self.file
-            .into_std()
-            .take(cap)
-            .read_to_end(&mut bytes)
-            .map_err(|error| unreadable(&self.origin.name, &error))?;
-        Ok((bytes, self.origin))
+    /// The start of the file, which tells its format.
+    pub fn head(&self) -> Result<Vec<u8>> {
+        let (mut file, mut head) = (&self.file, Vec::new());
+        let read = file.take(sniff::SHORT_HEAD as u64).read_to_end(&mut head).and_then(|_| file.rewind());
+        read.map(|()| head).map_err(|error| unreadable(&self.origin.name, &error))
+    }
+
+    pub fn checked_length(&self, limits: Limits) -> Result<u64> {
+        limits.check_bytes(&self.head()?, self.length).map(|()| self.length)
+    }
+
+    /// No more than was measured: the file may be growing.
+    pub fn read(self, limits: Limits) -> Result<(Arc<Vec<u8>>, Origin)> {
+        let mut bytes = Vec::with_capacity(self.checked_length(limits)? as usize);
+        let read = self.file.into_std().take(self.length).read_to_end(&mut bytes);
+        read.map_err(|error| unreadable(&self.origin.name, &error))?;
+        Ok((bytes.into(), self.origin))
     }
 }
 

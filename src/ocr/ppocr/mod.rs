@@ -19,9 +19,8 @@ use super::{Page, Word};
 use crate::config::OcrConfig;
 use crate::error::{Code, Error, Result};
 use crate::picture::{Raster, Rect};
-use crate::work::{self, Interest, MIB};
+use crate::work::{self, Interest};
 
-const MEMORY: u64 = 220 * MIB;
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
 pub struct Ppocr {
@@ -59,7 +58,7 @@ impl Ppocr {
         static LOADED: Mutex<Option<Networks>> = Mutex::const_new(None);
         let (mut loaded, folder, interest) = (LOADED.lock().await, self.folder.clone(), Interest::default());
         let is_cancelled = interest.lost();
-        work::heavy(MEMORY, move || {
+        work::blocking(move || {
             let networks = match loaded.take().filter(|networks| networks.folder == folder) {
                 Some(networks) => networks,
                 None => Networks::load(&folder)?,

@@ -1,9 +1,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::document::Limits;
 use crate::error::{Code, Result};
 use crate::ops::{Call, Op, Permission};
-use crate::picture::Limits;
 use crate::reply::Outcome;
 use crate::source::Source;
 
@@ -20,11 +20,10 @@ impl Op for GetImageInfo {
     const PERMISSION: Permission = Permission::Open;
 
     async fn run(self, call: &Call) -> Result<Outcome> {
-        let opened = call.open(self.picture, Limits::ADAPT).await?;
-        opened.original.verify().await?;
-        let facts = opened.facts();
-        let message =
-            format!("'{}' is a {} {} that decodes whole.", facts.name, opened.original.size(), facts.format.name());
+        let opened = call.open(self.picture, Limits::SHOW).await?;
+        opened.page.verify().await?;
+        let facts = opened.facts().await;
+        let message = format!("'{}' is a {} {} that decodes whole.", facts.name, opened.page.size, facts.format.name());
         Outcome::new(Code::MediaMeasured, message, "Show it with load_image.").about(&facts)
     }
 }

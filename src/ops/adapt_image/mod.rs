@@ -11,8 +11,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Call;
+use crate::document::{Limits, Want, limits};
 use crate::error::{Code, Result};
-use crate::picture::{Format, Limits, Orientation, Original, Picture, Size, View, Want, encode};
+use crate::picture::{Format, Orientation, Picture, Size, View};
 use crate::reply::Outcome;
 use crate::source::{Source, media};
 use crate::{text, work};
@@ -79,24 +80,23 @@ impl Edit {
     async fn apply(self, call: &Call, turn: Orientation, choose: impl FnOnce(Size) -> Result<View>) -> Result<Outcome> {
         let chosen = self.chosen_format();
         self.name.as_deref().map(|name| media::name_for(name, chosen.unwrap_or(Format::Png))).transpose()?;
-        let opened = call.open(self.picture, Limits::ADAPT).await?;
-        let (view, facts) = (choose(opened.original.size())?, opened.facts());
-        Limits::ADAPT
-            .check_size(view.size)
+        let opened = call.open(self.picture, Limits::SHOW).await?;
+        let (view, facts) = (choose(opened.page.size)?, opened.facts().await);
+        limits::check_size(view.size)
             .map_err(|error| Code::Input.error(error.cause, "Ask for a smaller size, with adapt_image.resize."))?;
         let format = chosen.or(Some(facts.format).filter(|own| WRITABLE.contains(own))).unwrap_or(Format::Png);
         let encode = move |picture: Picture| {
             let notes = picture.notes().to_vec();
-            Ok((encode::file(picture.into_raster().turned(turn), format, self.quality)?, notes))
+            Ok((picture.turned(turn).into_file(format, self.quality)?, notes))
         };
-        let (bytes, notes) = opened.original.decode(Want::Transparent(view), encode).await?;
+        let (file, notes) = opened.page.decode(Want::Transparent(view), encode).await?;
 
         let target = call.in_media(self.name, media::stem(&facts.name), self.overwrite == Some(true));
         let artifact = work::blocking(move || {
-            let size = Original::measure(format, &bytes)?;
-            let (name, path) = target.write(&bytes, format)?;
+            let (size, bytes) = (file.size(), file.bytes());
+            let (name, path) = target.write(bytes, format)?;
             let (path, mime_type) = (path.display().to_string(), format.mime_type());
-            Ok(Artifact { name, path, mime_type, size, bytes: bytes.len(), sha256: text::sha256(&bytes) })
+            Ok(Artifact { name, path, mime_type, size, bytes: bytes.len(), sha256: text::sha256(bytes) })
         });
         let artifact = artifact.await?;
         let message = format!("Wrote '{}' ({} {}) in the media folder.", artifact.name, artifact.size, format.name());

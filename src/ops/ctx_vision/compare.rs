@@ -3,16 +3,16 @@ use serde::{Deserialize, Serialize};
 
 use super::subject::whole_for_model;
 use super::{SHORT_ANSWER_TOKENS, means_no_sight, said};
+use crate::document::{Limits, Page, Want};
 use crate::error::{Code, Result};
 use crate::model::family::Family;
 use crate::model::{Question, prompts};
 use crate::ops::{Call, Op, Permission, Region, plural};
 use crate::picture::changes::{self, Noise};
-use crate::picture::{Limits, Original, Picture, Rect, Size, View, Want, annotate};
+use crate::picture::{Picture, Rect, Size, View, annotate};
 use crate::reply::Outcome;
 use crate::source::{Facts, Opened, Source};
 use crate::text::keep_within;
-use crate::work::{self, MIB};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Compare {
@@ -56,19 +56,18 @@ impl Op for Compare {
     const PERMISSION: Permission = Permission::Open;
 
     async fn run(self, call: &Call) -> Result<Outcome> {
-        /// A comparison holds several files and whole pictures at once, so two could starve each other of memory.
-        static ONE_AT_A_TIME: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
         let model = match call.model().await {
             Err(error) if !means_no_sight(&error) => return Err(error),
             model => model,
         };
-        let turn = ONE_AT_A_TIME.lock().await;
+
         let opened = open_all(call, self.images).await?;
-        let facts: Vec<Facts> = opened.iter().map(Opened::facts).collect();
+        let facts: Vec<Facts> = futures_util::future::join_all(opened.iter().map(Opened::facts)).await;
         let with_region = |opened: &Opened| {
-            Ok((opened.original.clone(), Region::resolve(self.region, opened.original.size(), "region")?))
+            let region = Region::resolve(self.region, opened.page.size, "region")?;
+            opened.page.check(region).map(|()| (opened.page.clone(), region))
         };
-        let parts: Vec<(Original, Rect)> = opened.iter().map(with_region).collect::<Result<_>>()?;
+        let parts: Vec<(Page, Rect)> = opened.iter().map(with_region).collect::<Result<_>>()?;
 
         let (mut changes, mut notes) = (Vec::new(), Vec::new());
         for (pair, names) in parts.windows(2).zip(facts.windows(2)) {
@@ -99,14 +98,11 @@ impl Op for Compare {
         };
         let mut pictures = Vec::new();
         if let Ok(model) = &model {
-            for (original, region) in &parts {
-                pictures.push(whole_for_model(original, *region, Family::of(&model.config)).await?.0);
+            for (page, region) in &parts {
+                pictures.push(whole_for_model(page, *region, Family::of(&model.config)).await?.0);
             }
         }
         drop((parts, opened));
-        let _share =
-            work::WAITING.take(pictures.iter().map(|sent| sent.bytes().len() as u64 * 4).sum::<u64>() + MIB).await;
-        drop(turn);
 
         let outcome = match model {
             Ok(mut model) => {
@@ -139,37 +135,36 @@ impl Op for Compare {
 }
 
 async fn open_all(call: &Call, names: Option<Vec<String>>) -> Result<Vec<Opened>> {
-    let (loaded, mut opened) = (&call.session.loaded, Vec::new());
+    let loaded = call.session.loaded.entries();
     let Some(names) = names else {
-        let entries = loaded.entries();
-        if entries.len() < 2 {
+        if loaded.len() < 2 {
             return Err(Code::Input.error(
                 format!(
                     "There is nothing to compare: `images` is absent, and only {} loaded.",
-                    plural(entries.len(), "picture")
+                    plural(loaded.len(), "picture")
                 ),
                 "Give `images` two or three names or paths, or load the pictures first.",
             ));
         }
-        for entry in entries {
-            opened.push(entry.open(Limits::COMPARE).await?);
-        }
-        return Ok(opened);
+        return call.open_all(loaded.iter().map(|entry| entry.source()).collect(), Limits::ASK).await;
     };
-    for name in names {
-        opened.push(match (call.open(Source::from_path(name.clone()), Limits::ASK).await, loaded.find(&name)) {
-            (Err(error), Some(entry)) if error.code == Code::Input => entry.open(Limits::COMPARE).await?,
-            (file, _) => file?,
-        });
+    // A file that was loaded twice is listed as "a.png" and "a.png (2)". Beside the second, the first means the earlier
+    // version, not the file as it is now.
+    let is_later_version = |name: &str, of: &str| name.strip_prefix(of).is_some_and(|rest| rest.starts_with(" ("));
+    let is_loaded = |name: &str| loaded.iter().any(|entry| entry.name == name);
+    let mut sources = Vec::new();
+    for name in &names {
+        let file = Source::from_path(name.clone());
+        let means_a_version = names.iter().any(|other| is_later_version(other, name) && is_loaded(other));
+        let is_no_file = file.measure(&call.places(), Limits::ASK).await.is_err_and(|error| error.code == Code::Input);
+        let entry = loaded.iter().find(|entry| entry.name == *name && (means_a_version || is_no_file));
+        sources.push(entry.map_or(file, |entry| entry.source()));
     }
-    Ok(opened)
+    call.open_all(sources, Limits::ASK).await
 }
 
 /// The wider picture is shrunk to the other's width, since enlarging would blur every edge into a change.
-async fn measure(
-    (before, before_region): &(Original, Rect),
-    (after, after_region): &(Original, Rect),
-) -> Result<Vec<Rect>> {
+async fn measure((before, before_region): &(Page, Rect), (after, after_region): &(Page, Rect)) -> Result<Vec<Rect>> {
     let width = before_region.width().min(after_region.width());
     let at_width = |region: Rect| {
         Want::Still(View { region, size: region.size().scaled(f64::from(width) / f64::from(region.width())) })
@@ -190,11 +185,11 @@ async fn measure(
     after.decode(at_width(*after_region), find).await
 }
 
-async fn framed((original, region): &(Original, Rect), boxes: Vec<Rect>, bounds: Size) -> Result<Picture> {
+async fn framed((page, region): &(Page, Rect), boxes: Vec<Rect>, bounds: Size) -> Result<Picture> {
     let draw = move |picture: Picture| {
         let numbered: Vec<_> =
             (1..).zip(boxes).map(|(n, rect)| (format!("{n}"), picture.mapping().to_shown(rect.area()))).collect();
         Ok(annotate::boxes(picture, &numbered))
     };
-    original.decode(Want::Still(original.fitted(*region, bounds)), draw).await
+    page.decode(Want::Still(page.fitted(*region, bounds)), draw).await
 }

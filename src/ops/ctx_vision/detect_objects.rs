@@ -142,5 +142,5 @@ fn object(item: &Value, convention: Boxes, sent: &Prepared) -> Option<Object> {
         INSIDE
     };
     let (r#box, as_sent) = (Some(source.0.map(|edge| edge as i64)), (box_check == INSIDE).then_some(area));
-    Some(Object { label, r#box, box_check, frame: mapping.cell(area).frame, as_sent })
+    Some(Object { label, r#box, box_check, frame: mapping.cell(area).number, as_sent })
 }

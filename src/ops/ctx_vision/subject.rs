@@ -1,19 +1,17 @@
 //! The picture that an op asks about, in the forms that the model and the readers need.
 
+use crate::document::{Limits, Page, Want};
 use crate::error::Result;
 use crate::model::Model;
 use crate::model::family::Family;
 use crate::ocr::pieces::{self, MOST_PIECES, Piece, Plan};
 use crate::ops::{Call, Region};
-use crate::picture::{Budget, Limits, Original, Picture, Prepared, Rect, Size, View, Want};
+use crate::picture::{Budget, Picture, Prepared, Rect, Size, View};
 use crate::reply::Outcome;
 use crate::source::{Facts, Source};
-use crate::work::{self, Share};
 
 /// Well inside the strictest provider's 5 MB as base64.
 const MODEL_BUDGET: Budget = Budget { bytes: 2_500_000, jpeg_quality: 90 };
-/// Of the picture that a model gets, at most.
-const MODEL_PIXELS: u64 = 2_100_000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Needs {
@@ -42,52 +40,46 @@ pub struct Subject {
     pub for_reader: Option<Picture>,
     pub canvas: Option<Picture>,
     notes: Vec<String>,
-    _share: Share,
 }
 
 impl Subject {
     /// The file itself is let go on return, before any model or reader is waited for.
     pub async fn open(call: &Call, source: Source, region: Option<Region>, needs: Needs) -> Result<Self> {
-        let opened = call.open(source, Limits::ASK).await?;
-        let original = &opened.original;
-        let region = Region::resolve(region, original.size(), "region")?;
-        let pixels = region.size().pixels();
-        let sent = pixels.min(MODEL_PIXELS * if needs.in_pieces { MOST_PIECES as u64 / 2 } else { 1 });
-        let share =
-            work::WAITING.take(sent * (2 + 3 * u64::from(needs.canvas)) + pixels * 3 * u64::from(needs.reader)).await;
+        let opened = call.open(source, if needs.model.is_some() { Limits::ASK } else { Limits::READ }).await?;
+        let page = &opened.page;
+        let region = Region::resolve(region, page.size, "region")?;
+        page.check(region)?;
         let mut subject = Self {
-            facts: opened.facts(),
+            facts: opened.facts().await,
             for_model: Vec::new(),
             pieces: Vec::new(),
             is_complete: true,
             for_reader: None,
             canvas: None,
             notes: Vec::new(),
-            _share: share,
         };
         if let Some(family) = needs.model {
-            let may_be_illegible =
-                needs.in_pieces && original.frames() == 1 && family.fit(region.size()) != region.size();
+            let may_be_illegible = needs.in_pieces && page.frames() == 1 && family.fit(region.size()) != region.size();
             let plan = move |grey: Picture| pieces::plan(grey.raster(), |size| family.fit(size));
             let plan = if may_be_illegible {
-                original.decode(Want::Grey(View::unscaled(region)), plan).await?
+                page.decode(Want::Grey(View::unscaled(region)), plan).await?
             } else {
                 Plan::default()
             };
             if plan.pieces.is_empty() {
-                let (prepared, picture) = whole_for_model(original, region, family).await?;
+                let (prepared, picture) = whole_for_model(page, region, family).await?;
                 subject.notes = picture.notes().to_vec();
                 (subject.for_model, subject.canvas) = (vec![prepared], needs.canvas.then_some(picture));
             } else {
-                subject.cut(original, region, family, plan).await?;
+                subject.cut(page, region, family, plan).await?;
             }
         }
         if needs.reader {
-            let want = match original.frames() {
+            let want = match page.frames() {
                 1 => Want::Grey(View::unscaled(region)),
                 _ => Want::Sheet { region, within: Size::new(3000, 3000) },
             };
-            let picture = original.decode(want, Ok).await?;
+            let picture = page.decode(want, Ok).await?;
             if needs.model.is_none() {
                 subject.notes = picture.notes().to_vec();
             }
@@ -96,7 +88,7 @@ impl Subject {
         Ok(subject)
     }
 
-    async fn cut(&mut self, original: &Original, region: Rect, family: Family, mut plan: Plan) -> Result<()> {
+    async fn cut(&mut self, page: &Page, region: Rect, family: Family, mut plan: Plan) -> Result<()> {
         let unread = plan.pieces.split_off(plan.pieces.len().min(MOST_PIECES));
         self.notes.push(format!("To stay legible, the page went to the model in {} tiles.", plan.pieces.len()));
         if plan.in_columns {
@@ -114,7 +106,7 @@ impl Subject {
                 |piece: &Piece| page.part(piece.rect, family.size_for(piece.rect.size()))?.prepare(MODEL_BUDGET);
             plan.pieces.iter().map(prepare).collect()
         };
-        self.for_model = original.decode(Want::Still(View::unscaled(region)), prepare).await?;
+        self.for_model = page.decode(Want::Still(View::unscaled(region)), prepare).await?;
         Ok(())
     }
 
@@ -128,8 +120,8 @@ impl Subject {
 }
 
 /// `region` at the size that the model's provider takes as it is; of an animation, a sheet.
-pub async fn whole_for_model(original: &Original, region: Rect, family: Family) -> Result<(Prepared, Picture)> {
-    let want = match original.frames() {
+pub async fn whole_for_model(page: &Page, region: Rect, family: Family) -> Result<(Prepared, Picture)> {
+    let want = match page.frames() {
         1 => Want::Still(View { region, size: family.size_for(region.size()) }),
         _ => Want::Sheet { region, within: family.fit(Size::new(2000, 1500)) },
     };
@@ -138,5 +130,5 @@ pub async fn whole_for_model(original: &Original, region: Rect, family: Family) 
         let picture = picture.resized(size)?;
         Ok((picture.clone().prepare(MODEL_BUDGET)?, picture))
     };
-    original.decode(want, prepare).await
+    page.decode(want, prepare).await
 }

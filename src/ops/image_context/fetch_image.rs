@@ -5,7 +5,7 @@ use super::FETCH;
 use crate::error::{Code, Result};
 use crate::ops::{Call, Op, Permission};
 use crate::reply::Outcome;
-use crate::source::{fetch, media};
+use crate::source::{Selection, fetch, media};
 use crate::work;
 
 #[derive(Deserialize, JsonSchema)]
@@ -35,11 +35,11 @@ impl Op for FetchImage {
     }
 
     async fn run(self, call: &Call) -> Result<Outcome> {
-        let opened = fetch::open(&self.url, &call.config.fetch).await?;
-        opened.original.verify().await?;
-        let (facts, original) = (opened.facts(), opened.original.clone());
+        let opened = fetch::open(&self.url, Selection::default(), &call.config.fetch, &call.session.resources).await?;
+        opened.page.verify().await?;
+        let (facts, page) = (opened.facts().await, opened.page.clone());
         let target = call.in_media(self.name, media::stem(&facts.name), self.overwrite == Some(true));
-        let (name, _) = work::blocking(move || target.write(original.bytes(), original.format())).await?;
+        let (name, _) = work::blocking(move || target.write(&page.document.bytes, page.document.format)).await?;
         Outcome::new(
             Code::Fetched,
             format!("Saved the picture in the media folder as '{name}'."),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Code, Result};
 use crate::ops::{Call, Op, Permission, plural};
-use crate::picture::Format;
+
 use crate::reply::Outcome;
 use crate::source::unreadable;
 use crate::text::keep_within;
@@ -79,7 +79,10 @@ fn pictures(folder: &Path) -> Result<Vec<File>> {
         entries => entries.map_err(|error| unreadable(&folder.to_string_lossy(), &error))?,
     };
     let picture = |entry: std::fs::DirEntry| {
-        let facts = entry.metadata().ok().filter(|facts| facts.is_file() && Format::is_suggested_by(&entry.path()))?;
+        let facts = entry
+            .metadata()
+            .ok()
+            .filter(|facts| facts.is_file() && crate::document::sniff::is_suggested_by(&entry.path()))?;
         Some((
             std::cmp::Reverse(facts.modified().unwrap_or(SystemTime::UNIX_EPOCH)),
             entry.file_name().into_string().ok()?,

@@ -2,9 +2,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::browser;
+use crate::document::{Limits, Page, Want, svg};
 use crate::error::{Code, Result};
 use crate::ops::{Call, Grant, Op, Permission};
-use crate::picture::{Format, Limits, Original, Picture, Size, Want, encode, svg};
+use crate::picture::{Format, Picture, Size};
 use crate::reply::Outcome;
 use crate::source::{Source, media};
 use crate::work;
@@ -46,19 +47,19 @@ impl Op for RenderSvg {
 
     async fn run(self, call: &Call) -> Result<Outcome> {
         let opened = call.open(self.picture, Limits::SVG).await?;
-        let (original, facts) = (&opened.original, opened.facts());
-        let view = original.fitted(original.size().rect(), BOUNDS);
-        let (renderer, (picture, notes)) = match in_browser(call, original, view.size).await {
+        let (page, facts) = (&opened.page, opened.facts().await);
+        let view = page.fitted(page.size.rect(), BOUNDS);
+        let (renderer, (picture, notes)) = match in_browser(call, page, view.size).await {
             Ok(drawn) => ("chromium", drawn),
             Err(error) => {
-                let picture = original.decode(Want::Still(view), Ok).await?;
+                let picture = page.decode(Want::Still(view), Ok).await?;
                 let notes = [&[format!("It fell back to resvg: {error}")], picture.notes()].concat();
                 ("resvg", (picture, notes))
             }
         };
         let size = picture.size();
         let target = call.in_media(self.name, media::stem(&facts.name), self.overwrite == Some(true));
-        let write = move || target.write(&encode::file(picture.into_raster(), Format::Png, None)?, Format::Png);
+        let write = move || target.write(picture.into_file(Format::Png, None)?.bytes(), Format::Png);
         let (name, _) = work::blocking(write).await?;
         let message = format!(
             "{renderer} drew the SVG into the media folder as '{name}' ({size}). No script was run, and nothing it refers to was opened."
@@ -70,8 +71,8 @@ impl Op for RenderSvg {
     }
 }
 
-async fn in_browser(call: &Call, original: &Original, size: Size) -> Result<(Picture, Vec<String>)> {
-    let (program, bytes) = (browser::find(&call.config.view)?, original.bytes().clone());
+async fn in_browser(call: &Call, page: &Page, size: Size) -> Result<(Picture, Vec<String>)> {
+    let (program, bytes) = (browser::find(&call.config.view)?, page.document.bytes.clone());
     let (text, notes) = work::blocking(move || svg::for_browser(&bytes)).await?;
-    Ok((browser::draw(&program, &text, size).await?, notes))
+    Ok((browser::draw(&program, &text, size, &call.session.resources).await?, notes))
 }

@@ -3,9 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::document::{Page, Want};
 use crate::error::Result;
 use crate::ops::Call;
-use crate::picture::{Format, Original, Picture, Prepared, Rect, Want, annotate};
+use crate::picture::{Format, Picture, Prepared, Rect, annotate};
 use crate::text::json_len;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
@@ -28,17 +29,17 @@ pub struct Showing {
 }
 
 /// The picture, and what its card should say about it.
-pub async fn show(call: &Call, original: &Original, showing: Showing) -> Result<(Prepared, Vec<String>)> {
-    let (region, mut budget) = (showing.region.unwrap_or(original.size().rect()), call.budget(showing.text_bytes));
-    let (view, frames, mut notes) = (original.fitted(region, call.bounds()), original.frames(), Vec::new());
+pub async fn show(call: &Call, page: &Page, showing: Showing) -> Result<(Prepared, Vec<String>)> {
+    let (region, mut budget) = (showing.region.unwrap_or(page.size.rect()), call.budget(showing.text_bytes));
+    let (view, frames, mut notes) = (page.fitted(region, call.bounds()), page.frames(), Vec::new());
     let want = match showing.animation {
         _ if frames == 1 => Want::Still(view),
         Animation::First => {
             notes.push(format!("This is the first of {frames} frames."));
             Want::Still(view)
         }
-        Animation::Keep if original.format() == Format::Gif && !showing.grid => {
-            match original.animation(view, budget).await? {
+        Animation::Keep if page.document.format == Format::Gif && !showing.grid => {
+            match page.animation(view, budget).await? {
                 Some(kept) => {
                     let note = format!(
                         "It is an animation of {frames} frames. Most models see only its first frame: pass animation \"sheet\" to see more."
@@ -58,5 +59,5 @@ pub async fn show(call: &Call, original: &Original, showing: Showing) -> Result<
         budget.bytes = budget.bytes.saturating_sub(2 * json_len(&notes));
         Ok((if showing.grid { annotate::rulers(picture) } else { picture }.prepare(budget)?, notes))
     };
-    original.decode(want, prepare).await
+    page.decode(want, prepare).await
 }

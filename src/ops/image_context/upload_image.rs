@@ -2,11 +2,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::show::{Showing, show};
+use crate::document::Limits;
 use crate::error::{Code, Result};
 use crate::ops::{Call, Grant, Op, Permission};
-use crate::picture::Limits;
 use crate::reply::Outcome;
-use crate::source::{Source, media};
+use crate::source::{Place, Source, media};
 use crate::storage::Storage;
 
 #[derive(Deserialize, JsonSchema)]
@@ -62,9 +62,9 @@ impl Op for UploadImage {
 
     async fn run(self, call: &Call) -> Result<Outcome> {
         let storage = Storage::new(&call.config)?;
-        let given_path = if let Source::Path(path) = &self.picture { Some(path.clone()) } else { None };
+        let given_path = if let Place::Path(path) = &self.picture.place { Some(path.clone()) } else { None };
         let opened = call.open(self.picture, Limits::SHOW).await?;
-        let ((prepared, notes), facts) = (show(call, &opened.original, Showing::default()).await?, opened.facts());
+        let ((prepared, notes), facts) = (show(call, &opened.page, Showing::default()).await?, opened.facts().await);
         drop(opened);
 
         // Some storage services take only ASCII in a key.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use resvg::usvg::fontdb::{Database, Family, Language, Query, Source, Stretch};
 use resvg::usvg::{Font, FontData, FontKey, FontResolver, FontdbResolver};
 
-use super::notes::Notes;
+use crate::document::notes::Notes;
 
 const SANS: &str = "Built-in Sans";
 const MONO: &str = "Built-in Mono";

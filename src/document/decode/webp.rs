@@ -1,10 +1,26 @@
 //! WebP: lossy, lossless and animated.
 
-use super::{EachFrame, Frame, Header, corrupt, cut_short};
+use super::{Decoded, Decoder, EachFrame, Frame, Header, corrupt, cut_short};
 use crate::error::Result;
 use crate::picture::shrink::{self, Shrinker};
 use crate::picture::ycbcr::{self, Range};
 use crate::picture::{Channels, Format, Orientation, Raster, Size, View, libwebp};
+
+pub struct Webp;
+
+impl Decoder for Webp {
+    fn header(&self, bytes: &[u8], _: u32) -> Result<Header> {
+        header(bytes)
+    }
+
+    fn still(&self, header: &Header, bytes: &[u8], view: View, _: bool) -> Result<Decoded> {
+        still(header, bytes, view).map(Decoded::from)
+    }
+
+    fn frames(&self, header: &Header, bytes: &[u8], each: EachFrame) -> Result<()> {
+        frames(header.stored, bytes, each)
+    }
+}
 
 /// The file without whatever was appended to it.
 fn container(bytes: &[u8]) -> Result<&[u8]> {
@@ -12,15 +28,12 @@ fn container(bytes: &[u8]) -> Result<&[u8]> {
     bytes.get(..8 + u32::from_le_bytes(*length) as usize).ok_or_else(cut_short)
 }
 
-pub fn is_animation(bytes: &[u8]) -> bool {
-    libwebp::features(bytes).is_some_and(|features| features.animated)
-}
-
-pub fn header(bytes: &[u8]) -> Result<Header> {
+fn header(bytes: &[u8]) -> Result<Header> {
     let bytes = container(bytes)?;
     let features = libwebp::features(bytes).ok_or_else(|| corrupt("its header is not valid"))?;
     let mut header = Header::new(Format::Webp, features.size);
     header.lossy = !features.lossless;
+    header.animated = features.animated;
     header.frames = (!features.animated).into();
     header.working_bytes = match features {
         libwebp::Features { animated: true, .. } => 16,
@@ -42,7 +55,7 @@ pub fn header(bytes: &[u8]) -> Result<Header> {
     Ok(header)
 }
 
-pub fn still(header: &Header, bytes: &[u8], view: View) -> Result<Raster> {
+fn still(header: &Header, bytes: &[u8], view: View) -> Result<Raster> {
     let bytes = container(bytes)?;
     let broken = || corrupt("its pixel data is not valid");
     let features = libwebp::features(bytes).ok_or_else(broken)?;
@@ -67,7 +80,7 @@ pub fn still(header: &Header, bytes: &[u8], view: View) -> Result<Raster> {
     }
 }
 
-pub fn frames(size: Size, bytes: &[u8], each: EachFrame) -> Result<()> {
+fn frames(size: Size, bytes: &[u8], each: EachFrame) -> Result<()> {
     let broken = || corrupt("a frame is not valid");
     let mut animation = libwebp::Animation::open(container(bytes)?).ok_or_else(broken)?;
     let mut canvas = Raster::filled(size, Channels::Rgba, 0);

@@ -4,12 +4,24 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, RawImcuRowStatus};
 
-use super::jpeg_segments::{self, START_OF_SCAN, Segment};
-use super::{Decoded, Header, corrupt, cut_short};
+use super::{Decoded, Decoder, Header, corrupt, cut_short};
 use crate::error::{Code, Result};
+use crate::picture::jpeg_segments::{self, START_OF_SCAN, Segment};
 use crate::picture::shrink::{self, Shrinker};
 use crate::picture::ycbcr::{self, Range};
 use crate::picture::{Channels, Format, Orientation, Raster, Size, View, colour};
+
+pub struct Jpeg;
+
+impl Decoder for Jpeg {
+    fn header(&self, bytes: &[u8], _: u32) -> Result<Header> {
+        header(bytes)
+    }
+
+    fn still(&self, header: &Header, bytes: &[u8], view: View, grey: bool) -> Result<Decoded> {
+        still(header, bytes, view, grey)
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Coding {
@@ -61,7 +73,7 @@ fn frame(segments: &[Segment]) -> Result<Frame> {
     })
 }
 
-pub fn header(bytes: &[u8]) -> Result<Header> {
+fn header(bytes: &[u8]) -> Result<Header> {
     let segments = jpeg_segments::read(bytes)?;
     let frame = frame(&segments)?;
     let exif = segments.iter().filter(|segment| segment.marker == 0xE1).find_map(|s| Orientation::from_block(s.body));
@@ -82,7 +94,7 @@ pub fn header(bytes: &[u8]) -> Result<Header> {
     })
 }
 
-pub fn still(header: &Header, bytes: &[u8], view: View, grey: bool) -> Result<Decoded> {
+fn still(header: &Header, bytes: &[u8], view: View, grey: bool) -> Result<Decoded> {
     let segments = jpeg_segments::read(bytes)?;
     let Frame { coding, common, .. } = frame(&segments)?;
     let wanted = if grey && coding == Coding::YCbCr { 1 } else { 4 };

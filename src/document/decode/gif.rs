@@ -2,11 +2,27 @@
 
 use gif::{ColorOutput, DecodeOptions, DisposalMethod, MemoryLimit};
 
-use super::{EachFrame, Frame, Header, corrupt, cut_short};
-use crate::error::Result;
-use crate::picture::{Channels, Format, Raster, Rect, Size};
+use super::{Decoded, Decoder, EachFrame, Frame, Header, corrupt, cut_short};
+use crate::error::{Error, Result};
+use crate::picture::{Channels, Format, Raster, Rect, Size, View};
 
-pub fn header(bytes: &[u8]) -> Result<Header> {
+pub struct Gif;
+
+impl Decoder for Gif {
+    fn header(&self, bytes: &[u8], _: u32) -> Result<Header> {
+        header(bytes)
+    }
+
+    fn still(&self, _: &Header, _: &[u8], _: View, _: bool) -> Result<Decoded> {
+        Err(Error::internal("a GIF is always decoded as frames"))
+    }
+
+    fn frames(&self, header: &Header, bytes: &[u8], each: EachFrame) -> Result<()> {
+        frames(header.stored, bytes, each)
+    }
+}
+
+fn header(bytes: &[u8]) -> Result<Header> {
     let byte = |at: usize| bytes.get(at).copied().ok_or_else(cut_short);
     let number = |at: usize| Ok(u32::from(byte(at)?) | u32::from(byte(at + 1)?) << 8);
     let palette_bytes = |flags: u8| if flags & 0x80 == 0 { 0 } else { 3 << ((flags & 7) + 1) };
@@ -17,8 +33,12 @@ pub fn header(bytes: &[u8]) -> Result<Header> {
         }
     };
 
-    let mut header =
-        Header { frames: 0, working_bytes: 12, ..Header::new(Format::Gif, Size::new(number(6)?, number(8)?)) };
+    let mut header = Header {
+        frames: 0,
+        animated: true,
+        working_bytes: 12,
+        ..Header::new(Format::Gif, Size::new(number(6)?, number(8)?))
+    };
     let mut at = 13 + palette_bytes(byte(10)?);
     let mut bare = Vec::from([0..at; 1]);
     loop {
@@ -51,7 +71,7 @@ pub fn header(bytes: &[u8]) -> Result<Header> {
     }
 }
 
-pub fn frames(size: Size, bytes: &[u8], each: EachFrame) -> Result<()> {
+fn frames(size: Size, bytes: &[u8], each: EachFrame) -> Result<()> {
     let mut options = DecodeOptions::new();
     options.set_color_output(ColorOutput::RGBA);
     // The header's size covers every frame, and has passed the limits.

@@ -4,8 +4,8 @@ use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
 use resvg::usvg::roxmltree::{Document, Node};
 
 use super::html_style::{Styles, pixels};
-use super::notes::Notes;
 use super::text_block::{self, Line};
+use crate::document::notes::Notes;
 
 /// Where a label's text goes. An alignment is the share of the spare room that lies before the text.
 struct Frame {

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::cut_short;
-use crate::error::Result;
+use crate::error::{Result, corrupt, cut_short};
 
 pub const START_OF_SCAN: u8 = 0xDA;
 const END_OF_IMAGE: u8 = 0xD9;
@@ -53,7 +52,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Segment<'_>>> {
         }
         segments.push(Segment { marker, body, place: start..at });
     }
-    Err(super::corrupt("it has too many segments"))
+    Err(corrupt("it has too many segments"))
 }
 
 /// Skips coded data, fill bytes and restart markers.

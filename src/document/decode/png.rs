@@ -4,28 +4,45 @@ use std::io::Cursor;
 use std::ops::Range;
 
 use image::AnimationDecoder;
-use png::{BitDepth, ColorType, Decoder, Reader, Transformations};
+use png::{BitDepth, ColorType, Reader, Transformations};
 
-use super::{EachFrame, Frame, Header, corrupt, cut_short};
+use super::{Decoded, Decoder, EachFrame, Frame, Header, corrupt, cut_short};
 use crate::error::Result;
 use crate::picture::shrink::{self, Shrinker};
 use crate::picture::{Channels, Format, Orientation, Raster, Size, View};
 
 const BAND_BYTES: usize = 96 << 10;
 
+pub struct Png;
+
+impl Decoder for Png {
+    fn header(&self, bytes: &[u8], _: u32) -> Result<Header> {
+        header(bytes)
+    }
+
+    fn still(&self, _: &Header, bytes: &[u8], view: View, _: bool) -> Result<Decoded> {
+        still(bytes, view).map(Decoded::from)
+    }
+
+    fn frames(&self, _: &Header, bytes: &[u8], each: EachFrame) -> Result<()> {
+        frames(bytes, each)
+    }
+}
+
 fn reader(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>> {
-    let mut decoder = Decoder::new(Cursor::new(bytes));
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
     decoder.read_info().map_err(corrupt)
 }
 
-pub fn header(bytes: &[u8]) -> Result<Header> {
+fn header(bytes: &[u8]) -> Result<Header> {
     let reader = reader(bytes)?;
     let info = reader.info();
     let mut header = Header::new(Format::Png, Size::new(info.width, info.height));
     header.profile = info.icc_profile.as_ref().map(|profile| profile.to_vec());
     header.frames = info.animation_control.map_or(1, |animation| animation.num_frames.max(1));
+    header.animated = header.frames > 1;
     header.working_bytes = match (header.frames, info.interlaced) {
         (1, false) => 0,
         (1, true) => 4,
@@ -62,7 +79,7 @@ pub fn header(bytes: &[u8]) -> Result<Header> {
     Ok(header)
 }
 
-pub fn still(bytes: &[u8], view: View) -> Result<Raster> {
+fn still(bytes: &[u8], view: View) -> Result<Raster> {
     let mut reader = reader(bytes)?;
     let size = Size::new(reader.info().width, reader.info().height);
     let colour = reader.output_color_type().0;
@@ -99,7 +116,7 @@ pub fn still(bytes: &[u8], view: View) -> Result<Raster> {
     planes.pop().ok_or_else(cut_short)
 }
 
-pub fn frames(bytes: &[u8], each: EachFrame) -> Result<()> {
+fn frames(bytes: &[u8], each: EachFrame) -> Result<()> {
     let decoder =
         image::codecs::png::PngDecoder::new(Cursor::new(bytes)).and_then(|png| png.apng()).map_err(corrupt)?;
     for (index, frame) in (0..).zip(decoder.into_frames()) {

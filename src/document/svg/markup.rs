@@ -5,19 +5,22 @@ use std::io::Read;
 
 use regex_lite::Captures;
 
-use super::Report;
-use super::notes::Notes;
-use crate::picture::Limits;
+use crate::document::notes::Notes;
+use crate::document::worker::Refusal;
+use crate::resources::MIB;
 use crate::text::pattern;
 
+/// As much as an SVG that is not packed may take.
+const MOST_UNPACKED_BYTES: u64 = 64 * MIB;
+
 /// Inflated, decoded, and well-formed where it was copied out of an HTML page.
-pub fn text(bytes: &[u8]) -> Result<String, Report> {
+pub fn text(bytes: &[u8]) -> Result<String, Refusal> {
     let mut inflated = Vec::new();
     let bytes = if infer::archive::is_gz(bytes) {
-        let limit = Limits::SVG.max_bytes;
+        let limit = MOST_UNPACKED_BYTES;
         let inflating = flate2::read::GzDecoder::new(bytes).take(limit + 1).read_to_end(&mut inflated);
-        if inflating.map_err(|error| Report::Invalid(error.to_string()))? as u64 > limit {
-            return Err(Report::TooLarge(format!("it unpacks to more than {} MiB", limit >> 20)));
+        if inflating.map_err(|error| Refusal::Invalid(error.to_string()))? as u64 > limit {
+            return Err(Refusal::TooLarge(format!("it unpacks to more than {} MiB", limit >> 20)));
         }
         &inflated
     } else {

@@ -1,0 +1,91 @@
+//! What a file is, judged by its bytes.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Code, Error};
+use crate::picture::Format;
+use crate::text::{self, pattern};
+
+/// Enough to get past the comments and declarations before an SVG's root element.
+const HEAD: usize = 2 << 20;
+
+/// Enough to tell every format but SVG.
+pub const SHORT_HEAD: usize = 1024;
+
+pub fn format(bytes: &[u8]) -> Option<Format> {
+    match infer::get(bytes).map(|kind| kind.extension()) {
+        Some("png") => Some(Format::Png),
+        Some("jpg") => Some(Format::Jpeg),
+        Some("gif") => Some(Format::Gif),
+        Some("webp") => Some(Format::Webp),
+        Some("bmp") if bytes.get(15..18) == Some(&[0; 3]) => Some(Format::Bmp),
+        Some("tif") => Some(Format::Tiff),
+        Some("gz") => {
+            let mut head = Vec::new();
+            // A cut archive is still an SVG; the drawing says that it is cut.
+            let _ = flate2::read::GzDecoder::new(bytes).take(HEAD as u64).read_to_end(&mut head);
+            is_svg(&head).then_some(Format::Svg)
+        }
+        _ => is_svg(bytes).then_some(Format::Svg),
+    }
+}
+
+/// Whether a file's name suggests a picture. Only for listing folders.
+pub fn is_suggested_by(path: &Path) -> bool {
+    // macOS leaves a hidden "._name" beside each file on other systems' disks.
+    let name = pattern!(r"(?i)^[^.].*\.(png|apng|jpe?g|jfif|gif|webp|svgz?|bmp|tiff?|hei[cf]|avif)$");
+    path.file_name().is_some_and(|file| name.is_match(&file.to_string_lossy()))
+}
+
+fn is_svg(bytes: &[u8]) -> bool {
+    let head = text::decode(&bytes[..bytes.len().min(HEAD)]);
+    let start = pattern!(r"^(?s:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*<(?:\w+:)?svg[\s>/]");
+    start.is_match(&head)
+}
+
+/// The refusal for a file that is of no format that is opened, or not of the `only` one that the op takes: what it is instead, and how to convert it.
+pub fn refusal(bytes: &[u8], only: Option<Format>) -> Error {
+    let head = text::decode(&bytes[..bytes.len().min(4096)]).to_lowercase();
+    let kind = infer::get(bytes).map(|kind| kind.extension());
+    let (what, remedy): (String, &str) = match (format(bytes), kind) {
+        (Some(format), _) => (format!("a {} file", format.name()), "Show it with load_image."),
+        (_, Some("heif")) => heic(),
+        _ if matches!(bytes.get(4..12), Some(b"ftypheic" | b"ftypheix" | b"ftyphevc")) => heic(),
+        (_, Some("avif")) => {
+            ("an AVIF picture".into(), "Convert it first: `avifdec IN.avif OUT.png` or `magick IN.avif OUT.png`.")
+        }
+        (_, Some("jxl")) => ("a JPEG XL picture".into(), "Convert it first: `djxl IN.jxl OUT.png`."),
+        (_, Some("pdf")) => ("a PDF document".into(), "Convert its pages first: `pdftoppm -png -r 150 IN.pdf page`."),
+        (_, Some(video @ ("mp4" | "mov" | "m4v" | "webm" | "mkv" | "avi"))) => {
+            (format!("a video ({})", video.to_uppercase()), "Take a frame first: `ffmpeg -i IN -frames:v 1 OUT.png`.")
+        }
+        _ if head.starts_with("version https://git-lfs") => {
+            ("a Git LFS pointer to a picture".into(), "Fetch the real file with `git lfs pull`.")
+        }
+        _ if kind == Some("html") || head.contains("<html") || head.contains("<!doctype html") => (
+            "an HTML page, perhaps a sign-in or error page saved under a picture's name".into(),
+            "Download the picture itself, from its direct address.",
+        ),
+        (_, Some(other)) if infer::is_image(bytes) => {
+            (format!("a picture in {} format", other.to_uppercase()), "Convert it first: `magick IN OUT.png`.")
+        }
+        (_, Some(other)) => (
+            format!("a file of type {}", other.to_uppercase()),
+            "Export or extract the picture from it as PNG or JPEG.",
+        ),
+        _ if !head.contains(['\0', '\u{fffd}']) => {
+            ("text".into(), "Read it as a text file. Base64 goes in image_base64.")
+        }
+        _ => ("of no known format".into(), "If it is a picture, convert it first: `magick IN OUT.png`."),
+    };
+    let taken = only.map_or("PNG, JPEG, GIF, WebP, BMP, TIFF and SVG".into(), Format::name);
+    Code::Format.error(format!("The file is {what}; this op takes {taken}."), remedy)
+}
+
+fn heic() -> (String, &'static str) {
+    (
+        "a HEIC photo".into(),
+        "Convert it first: `sips -s format jpeg IN.heic --out OUT.jpg` on macOS, or `magick IN.heic OUT.jpg`.",
+    )
+}

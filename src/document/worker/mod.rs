@@ -1,0 +1,177 @@
+//! A child copy of this program that holds one document and draws its pages.
+//!
+//! A renderer cannot be interrupted or bounded from within, but a process can be ended. Starting one takes a few
+//! milliseconds, so a worker that has done well is kept for the next document until the server comes to rest.
+
+pub mod child;
+mod protocol;
+
+use std::io;
+use std::sync::Arc;
+
+use secrecy::{ExposeSecret, SecretString};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::sync::Mutex;
+
+pub use self::protocol::Refusal;
+use self::protocol::{Caps, Request, Response};
+use crate::config::environment;
+use crate::error::{Code, Error, Result, corrupt};
+use crate::picture::{Channels, Format, Raster, Size, View};
+use crate::program::{self, Running};
+use crate::resources::{MIB, Resources, Share};
+
+/// The hidden command that runs [`child::serve`].
+pub const COMMAND: &str = "worker";
+/// A worker that holds a larger file is not kept as a spare.
+const LARGEST_FILE_OF_A_SPARE: u64 = 8 * MIB;
+
+pub struct Worker {
+    /// Taken out for each request, so that a request which is cancelled or fails ends the process.
+    process: Mutex<Option<Running>>,
+    format: Format,
+    length: u64,
+    resources: Arc<Resources>,
+}
+
+pub struct Drawn {
+    pub raster: Raster,
+    pub notes: Vec<String>,
+    /// Held until the pixels are accounted for elsewhere.
+    pub turn: Share,
+}
+
+struct Answer {
+    response: Response,
+    bytes: Vec<u8>,
+    turn: Share,
+}
+
+impl Worker {
+    /// Also returns the number of pages.
+    pub async fn open(
+        format: Format,
+        bytes: &[u8],
+        password: Option<&SecretString>,
+        resources: Arc<Resources>,
+    ) -> Result<(Self, u32)> {
+        let process = resources.take_spare_worker().map_or_else(start, Ok)?;
+        let worker = Self { process: Mutex::new(Some(process)), format, length: bytes.len() as u64, resources };
+        let password = password.map(|password| password.expose_secret().to_owned());
+        match worker.ask(Request::Open { format, length: bytes.len(), password }, bytes).await?.response {
+            Response::Opened { pages } => Ok((worker, pages)),
+            _ => Err(out_of_turn()),
+        }
+    }
+
+    pub async fn measure(&self, page: u32) -> Result<Size> {
+        match self.ask(Request::Measure { page }, &[]).await?.response {
+            Response::Size(size) => Ok(size),
+            _ => Err(out_of_turn()),
+        }
+    }
+
+    pub async fn draw(&self, page: u32, view: View) -> Result<Drawn> {
+        let Answer { response, bytes, turn } = self.ask(Request::Draw { page, view }, &[]).await?;
+        let Response::Drawn { has_alpha, notes } = response else { return Err(out_of_turn()) };
+        Ok(Drawn { raster: Raster { size: view.size, channels: channels(has_alpha), data: bytes }, notes, turn })
+    }
+
+    async fn ask(&self, request: Request, bytes: &[u8]) -> Result<Answer> {
+        let pixels = if let Request::Draw { view, .. } = &request { view.size.pixels() } else { 0 };
+        let mut slot = self.process.lock().await;
+        let turn = self.resources.workers.take(self.length + 4 * pixels).await;
+        let mut process = slot.take().ok_or_else(|| Error::internal("the worker has ended"))?;
+        let limit = Caps::of(self.format).time;
+        let refusal = match tokio::time::timeout(limit, exchange(&mut process, &request, bytes, pixels)).await {
+            Ok(Ok((response, bytes))) => {
+                *slot = Some(process);
+                match response {
+                    Response::Refused(refusal) => refusal,
+                    response => return Ok(Answer { response, bytes, turn }),
+                }
+            }
+            Ok(Err(_)) => self.why_it_ended(process).await,
+            Err(_) => Refusal::TooLarge(format!("it takes more than {} s", limit.as_secs())),
+        };
+        Err(refusal.explain(self.format))
+    }
+
+    /// Only the runtime's last words tell running out of memory from a fault of the renderer.
+    async fn why_it_ended(&self, mut process: Running) -> Refusal {
+        let last_words = process.finish(&[]).await.map(|output| output.stderr).unwrap_or_default();
+        let last_words = String::from_utf8_lossy(&last_words);
+        if last_words.contains("memory allocation of") || last_words.contains("capacity overflow") {
+            Refusal::TooLarge(format!("it needs more than {} MiB of memory", Caps::of(self.format).heap / MIB))
+        } else if last_words.contains("overflowed its stack") {
+            Refusal::TooLarge("it is nested too deeply".into())
+        } else {
+            Refusal::Invalid("it broke the renderer".into())
+        }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        if let Some(process) = self.process.get_mut().take().filter(|_| self.length <= LARGEST_FILE_OF_A_SPARE) {
+            self.resources.keep_spare_worker(process);
+        }
+    }
+}
+
+fn start() -> Result<Running> {
+    let started = environment::own_binary().and_then(|binary| {
+        let mut command = program::command(&binary);
+        command.arg(COMMAND);
+        Running::start(command)
+    });
+    started.map_err(|error| {
+        Code::Internal.error(
+            format!("g6-vision could not start a copy of itself to draw the page: {error}."),
+            "If it was upgraded or moved while running, restart the client.",
+        )
+    })
+}
+
+async fn exchange(
+    process: &mut Running,
+    request: &Request,
+    bytes: &[u8],
+    pixels: u64,
+) -> io::Result<(Response, Vec<u8>)> {
+    let input = process.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+    input.write_all(&[serde_json::to_vec(request)?, b"\n".into()].concat()).await?;
+    input.write_all(bytes).await?;
+    input.flush().await?;
+
+    let (mut output, mut line) = (BufReader::new(&mut process.stdout), String::new());
+    output.read_line(&mut line).await?;
+    let response: Response = serde_json::from_str(&line)?;
+    let length = match response {
+        Response::Drawn { has_alpha, .. } => pixels as usize * channels(has_alpha).count(),
+        _ => 0,
+    };
+    let mut bytes = vec![0; length];
+    output.read_exact(&mut bytes).await?;
+    Ok((response, bytes))
+}
+
+fn channels(has_alpha: bool) -> Channels {
+    if has_alpha { Channels::Rgba } else { Channels::Rgb }
+}
+
+fn out_of_turn() -> Error {
+    Error::internal("the worker answered another request")
+}
+
+impl Refusal {
+    pub fn explain(self, format: Format) -> Error {
+        match self {
+            Self::Invalid(reason) => corrupt(format!("it is not valid {} ({reason})", format.name())),
+            Self::TooLarge(reason) => Code::TooLarge.error(
+                format!("The {} is too heavy to draw: {reason}.", format.name()),
+                "Export it as PNG from the program that made it, or remove its filters and embedded pictures.",
+            ),
+        }
+    }
+}
