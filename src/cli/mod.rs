@@ -43,7 +43,7 @@ pub fn run(limit_heap: fn(usize)) -> ExitCode {
             run_until_stopped(command).inspect_err(|error| output::complain(&error.to_string())).unwrap_or(false)
         }
     };
-    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if succeeded && !output::was_lost() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn run_until_stopped(command: Command) -> Result<bool> {
@@ -72,9 +72,10 @@ async fn asked_to_stop() {
     #[cfg(unix)]
     {
         use tokio::signal::unix::{SignalKind, signal};
-        if let Ok(mut terminate) = signal(SignalKind::terminate()) {
+        if let (Ok(mut terminate), Ok(mut hang_up)) = (signal(SignalKind::terminate()), signal(SignalKind::hangup())) {
             return tokio::select! {
                 _ = terminate.recv() => (),
+                _ = hang_up.recv() => (),
                 Ok(()) = tokio::signal::ctrl_c() => (),
             };
         }

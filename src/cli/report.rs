@@ -6,8 +6,10 @@ use html_escape::encode_safe as escape;
 use serde_json::json;
 
 use super::Person;
-use super::output::{self, Difference, Findings};
+use super::output::{self};
 use crate::error::{Code, Result};
+use crate::ocr::check::Difference;
+use crate::ops::ctx_vision::extract_text::Extracted;
 use crate::picture::{Rect, Size};
 use crate::reply::Reply;
 
@@ -37,10 +39,11 @@ impl Report {
     }
 
     pub async fn add(&mut self, person: &Person, file: &str, reply: &Reply) {
-        let findings = Findings::of(reply);
-        let differences = findings.ocr.as_ref().map_or(&[][..], |ocr| &ocr.differences);
+        let extracted = reply.output::<Extracted>();
+        let ocr = extracted.and_then(|extracted| extracted.ocr.as_ref());
+        let differences = ocr.map_or(&[][..], |ocr| &ocr.comparison.differences);
         let (likely, others): (Vec<&Difference>, Vec<&Difference>) = differences.iter().partition(|d| d.likely_misread);
-        let (class, verdict) = match (reply.ok, &findings.ocr, likely.len()) {
+        let (class, verdict) = match (reply.is_ok(), ocr, likely.len()) {
             (false, ..) => ("bad", "not read".into()),
             (_, None, _) => ("", "read by OCR alone".into()),
             (_, _, 0) if others.is_empty() => ("good", "the readings agree".into()),
@@ -50,9 +53,9 @@ impl Report {
         let (number, title) =
             (self.sections.len() + 1, format!(r#"{} <span class="{class}">{verdict}</span>"#, escape(file)));
         self.index += &format!(r##"<li><a href="#p{number}">{title}</a></li>"##);
-        let card = &reply.warning_card;
-        let mut html = format!(r#"<section id="p{number}"><h2>{title}</h2><p>{}</p>"#, escape(&card.message));
-        if let Some(size) = findings.picture.as_ref().map(|source| Size::new(source.width, source.height)) {
+        let card = &reply.outcome;
+        let mut html = format!(r#"<section id="p{number}"><h2>{title}</h2><p>{}</p>"#, escape(&card.message()));
+        if let Some(size) = card.source.as_ref().map(|source| Size::new(source.width, source.height)) {
             let picture = figure(person, file, size.rect(), likely.iter().map(|difference| difference.r#box)).await;
             html += &format!(r#"<div class="sides"><div>{picture}</div><div>"#);
             html += &table(person, file, size, &likely).await;
@@ -64,7 +67,7 @@ impl Report {
                     table(person, file, size, &others).await
                 );
             }
-            html += &format!("{}</div></div>", readings(&findings));
+            html += &format!("{}</div></div>", extracted.map(readings).unwrap_or_default());
         } else {
             html += &format!("<p>{}</p>", escape(&card.suggested_action));
         }
@@ -79,9 +82,9 @@ impl Report {
     }
 }
 
-fn readings(findings: &Findings) -> String {
+fn readings(findings: &Extracted) -> String {
     let column = |title: &str, text: &str| format!("<div><h3>{}</h3><pre>{}</pre></div>", escape(title), escape(text));
-    let text = findings.text.as_deref().unwrap_or_default();
+    let text = &findings.transcript.text;
     match &findings.ocr {
         Some(ocr) => {
             format!(r#"<div class="readings">{}{}</div>"#, column("The model", text), column(&ocr.reader, &ocr.text))
@@ -110,7 +113,7 @@ async fn table(person: &Person, file: &str, size: Size, differences: &[&Differen
             "<tr><td>{number}<td>{spot}<td>{}<td>{}<td>{}",
             side(&difference.model),
             side(&difference.ocr),
-            escape(&difference.kind)
+            format!("{:?}", difference.kind).to_lowercase()
         );
     }
     html + "</table>"
@@ -121,7 +124,7 @@ async fn figure(person: &Person, file: &str, region: Rect, places: impl Iterator
     let loaded = person
         .invoke("image_context", "load_image", &json!({"file_path": file, "region": region, "animation": "first"}), [])
         .await;
-    let Some(picture) = loaded.picture else { return String::new() };
+    let Some(picture) = loaded.outcome.picture else { return String::new() };
     let frame = |(number, place): (usize, Option<Rect>)| {
         let [left, top, right, bottom] = place?.area().carried(region, Size::new(100, 100).rect()).0;
         Some(format!(

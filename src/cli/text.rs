@@ -18,7 +18,7 @@ use crate::source::unreadable;
 struct Line<'a> {
     file: &'a str,
     #[serde(flatten)]
-    reply: &'a Reply,
+    reply: serde_json::Value,
 }
 
 pub async fn run(person: &Person, text: &Text) -> Result<bool> {
@@ -42,13 +42,15 @@ pub async fn run(person: &Person, text: &Text) -> Result<bool> {
     bar.tick();
     for file in files.iter().map(|file| file.to_string_lossy()) {
         let reply = read(person, text, &file).await;
-        all_read &= reply.ok;
+        all_read &= reply.is_ok();
         if let Some(report) = &mut report {
             report.add(person, &file, &reply).await;
         }
         if is_batch {
             bar.suspend(|| {
-                output::say(&serde_json::to_string(&Line { file: &file, reply: &reply }).unwrap_or_default())
+                output::say_json(
+                    &serde_json::to_string(&Line { file: &file, reply: reply.envelope() }).unwrap_or_default(),
+                )
             });
             bar.inc(1);
         } else {
@@ -66,7 +68,7 @@ async fn read(person: &Person, text: &Text, file: &str) -> Reply {
     };
     let checks = text.check || text.report.is_some();
     match extract(checks).await {
-        reply if !checks && matches!(reply.code, Code::NoModel | Code::NoImages) => extract(true).await,
+        reply if !checks && matches!(reply.outcome.code, Code::NoModel | Code::NoImages) => extract(true).await,
         reply => reply,
     }
 }

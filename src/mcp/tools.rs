@@ -1,4 +1,4 @@
-//! The four tools, and a reply as a tool's result.
+//! The tools, and a reply as a tool's result.
 
 use std::sync::Arc;
 
@@ -12,66 +12,68 @@ use crate::ops::Session;
 use crate::registry::{self, Request};
 use crate::reply::{Heading, Reply};
 use crate::text::quote;
+use crate::work;
 
-/// Well inside a client's cap of 25,000 tokens. Ops cut their lists to stay below it.
-const MAX_TEXT_BYTES: usize = 64_000;
+/// An op that is also a tool of its own.
+struct Shortcut {
+    tool: &'static str,
+    title: &'static str,
+    component: &'static str,
+    op: &'static str,
+    read_only: bool,
+}
 
-const INVOKE: &str = "Runs a g6-vision op. In `args`, a picture is one of file_path, image (a name in the media folder) or image_base64; \
-optional region [left,top,right,bottom] in source pixels.
-ctx_vision asks the person's configured vision model; answers are claims:
-- describe {picture, prompt?}
-- answer {picture, question}
-- extract_text {picture, ocr_check?, reader?, show_disputes?}: ocr_check compares with independent OCR and flags likely misreadings; OCR alone answers if there is no model
-- detect_objects {picture, prompt?, draw?}
-- extract_data {picture, schema, ocr_check?}
-- find_text {picture, text}: boxes by OCR, no model
-- compare {images?, question?, draw?}: changed areas, by default of the loaded pictures
-- stats {}
-image_context: list_images {folder?, offset?}, fetch_image {url, name?}, upload_image {picture}, render_svg {picture, name?}
-adapt_image writes into the media folder: convert {picture, format}, resize {picture, width?, height?}, crop {picture, box}, \
-rotate {picture, angle}, flip {picture, direction}, get_image_info {picture}
-Example: component \"ctx_vision\", op \"answer\", args {\"file_path\": \"shot.png\", \"question\": \"What is the error?\"}. g6_describe has every argument.";
+const SHORTCUTS: [Shortcut; 2] = [
+    Shortcut {
+        tool: "load_image",
+        title: "Load a picture",
+        component: "image_context",
+        op: "load_image",
+        read_only: true,
+    },
+    Shortcut {
+        tool: "clear_images_from_context",
+        title: "Clear loaded pictures",
+        component: "image_context",
+        op: "clear_images",
+        read_only: false,
+    },
+];
+
 const DESCRIBE: &str =
-    "Lists g6-vision's ops with their argument schemas, an example each, and which sensitive ones this server allows.";
-const LOAD: &str = "Shows you a picture (PNG, JPEG, GIF, WebP, SVG): checked, upright and sized to fit. Needs no key. Give one of \
-file_path, image or image_base64. For a large picture or a long page, call again with tile or region to read small text.";
-const CLEAR: &str =
-    "Empties the server's own list of loaded pictures. It frees no tokens in the client and deletes no file.";
+    "Lists the ops with their arguments, an example each, and which sensitive ones this server allows.";
 
 pub fn list(session: &Session) -> Vec<Tool> {
     let object = |schema: Value| schema.as_object().cloned().unwrap_or_default();
-    let text = |description: &str| json!({"type": "string", "description": description});
-    let component = json!({"type": "string", "enum": ["ctx_vision", "image_context", "adapt_image"]});
+    let component = json!({"type": "string", "enum": registry::component_names()});
     let invoke = json!({"type": "object", "required": ["component", "op"], "properties": {
-        "component": component,
-        "op": text("The op's name, or help."),
-        "args": {"type": "object", "description": "The op's arguments."},
-        "params_json": text("The same as a JSON string, instead of args."),
+    "component": component,
+    "op": {"type": "string"},
+    "args": {"type": "object", "additionalProperties": true},
+    "params_json": {"type": "string", "description": "args as JSON text."},
     }});
-    let describe = json!({"type": "object", "properties": {"component": component, "op": text("One op's name.")}});
-    let load =
-        registry::component("image_context").and_then(|c| c.schema_of("load_image")).cloned().unwrap_or_default();
-    let hints = |title: &str, read_only: bool, destructive: bool, idempotent: bool, open_world: bool| {
-        ToolAnnotations::with_title(title)
-            .read_only(read_only)
-            .destructive(destructive)
-            .idempotent(idempotent)
-            .open_world(open_world)
-    };
-    let may_fetch = session.allows("image_context.fetch_image");
-    vec![
-        Tool::new("g6_invoke", INVOKE, object(invoke)).annotate(hints("Run a vision op", false, true, false, true)),
-        Tool::new("g6_describe", DESCRIBE, object(describe)).annotate(hints(
-            "List vision ops",
-            true,
-            false,
-            true,
-            false,
-        )),
-        Tool::new("load_image", LOAD, load).annotate(hints("Load a picture", true, false, true, may_fetch)),
-        Tool::new("clear_images_from_context", CLEAR, object(json!({"type": "object", "properties": {}})))
-            .annotate(hints("Clear loaded pictures", false, false, true, false)),
-    ]
+    let describe = json!({"type": "object", "properties": {"component": component, "op": {"type": "string"}}});
+    let about = format!("Runs an op with its `args`. g6_describe has every argument.\n{}", registry::outline());
+    let mut tools = vec![
+        Tool::new("g6_invoke", about, object(invoke))
+            .annotate(hints("Run a vision op", false).destructive(true).idempotent(false).open_world(true)),
+        Tool::new("g6_describe", DESCRIBE, object(describe)).annotate(hints("List vision ops", true)),
+    ];
+    tools.extend(SHORTCUTS.iter().filter_map(|shortcut| shortcut.listed(session).ok()));
+    tools
+}
+
+fn hints(title: &str, read_only: bool) -> ToolAnnotations {
+    ToolAnnotations::with_title(title).read_only(read_only).destructive(false).idempotent(true).open_world(false)
+}
+
+impl Shortcut {
+    fn listed(&self, session: &Session) -> Result<Tool> {
+        let component = registry::component(self.component)?;
+        let may_fetch = self.op == "load_image" && session.allows("image_context.fetch_image");
+        let tool = Tool::new(self.tool, component.op(self.op)?.summary, component.schema_of(self.op)?.clone());
+        Ok(tool.annotate(hints(self.title, self.read_only).open_world(may_fetch)))
+    }
 }
 
 pub async fn call(
@@ -85,27 +87,31 @@ pub async fn call(
             "The server is busy: {MOST_CALLS} calls, or {} MiB of arguments, are already waiting.",
             MOST_ARGUMENT_BYTES >> 20
         );
-        return result(Reply::new(
+        return Ok(result(Reply::new(
             Heading::new("", ""),
             Err(Code::Busy.error(cause, "Wait for their replies, then call again.")),
-        ));
+        )));
     };
     let arguments = call.arguments.unwrap_or_default();
     let request = match call.name.as_ref() {
         "g6_invoke" => invocation(arguments),
-        "load_image" => Ok(Request::new("image_context", "load_image", arguments)),
-        "clear_images_from_context" => Ok(Request::new("image_context", "clear_images", arguments)),
+
         "g6_describe" => {
             let named = |key: &str| arguments.get(key).and_then(Value::as_str).filter(|name| !name.is_empty());
             let heading = Heading::new(named("component").unwrap_or_default(), "help");
-            return result(Reply::new(heading, registry::describe(session, named("component"), named("op"))));
+            return Ok(result(Reply::new(heading, registry::describe(session, named("component"), named("op")))));
         }
-        other => return Err(ErrorData::invalid_params(format!("There is no tool {}.", quote(other)), None)),
+        name => match SHORTCUTS.iter().find(|shortcut| shortcut.tool == name) {
+            Some(shortcut) => Ok(Request::new(shortcut.component, shortcut.op, arguments)),
+            None => return Err(ErrorData::invalid_params(format!("There is no tool {}.", quote(name)), None)),
+        },
     };
-    result(match request {
+    let reply = match request {
         Ok(request) => registry::invoke(session, Request { share: Some(share), echo_bytes, ..request }).await,
         Err(error) => Reply::new(Heading::new("", ""), Err(error)),
-    })
+    };
+    let rendered = work::blocking(move || Ok(result(reply))).await;
+    rendered.map_err(|error| ErrorData::internal_error(error.to_string(), None))
 }
 
 fn invocation(mut given: JsonObject) -> Result<Request> {
@@ -136,22 +142,14 @@ fn invocation(mut given: JsonObject) -> Result<Request> {
     }
 }
 
-fn result(reply: Reply) -> Result<CallToolResult, ErrorData> {
-    let unwritable = |error: serde_json::Error| ErrorData::internal_error(error.to_string(), None);
-    let text = serde_json::to_string(&reply).map_err(unwritable)?;
-    if text.len() > MAX_TEXT_BYTES {
-        let cause = format!("The answer takes {} bytes, more than a client accepts.", text.len());
-        return result(
-            reply
-                .withdrawn(Code::TooLarge.error(cause, "Ask for less at a time, with `region` or a lower max_tokens.")),
-        );
-    }
-    let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
-    result.is_error = Some(!reply.ok);
-    match &reply.picture {
+fn result(mut reply: Reply) -> CallToolResult {
+    let json = reply.fitted();
+    let mut result = CallToolResult::success(vec![ContentBlock::text(json.to_string())]);
+    result.is_error = Some(!reply.is_ok());
+    match &reply.outcome.picture {
         Some(picture) => result.content.push(ContentBlock::image(picture.base64(), picture.format().mime_type())),
         // Beside a picture, structured content makes some clients drop the picture.
-        None => result.structured_content = Some(serde_json::to_value(&reply).map_err(unwritable)?),
+        None => result.structured_content = Some(json),
     }
-    Ok(result)
+    result
 }

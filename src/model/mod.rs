@@ -14,12 +14,10 @@ mod schema;
 mod sight;
 mod transport;
 
-use std::time::Duration;
-
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tokio::time::Instant;
 
 use self::failure::Fault;
 use self::transport::{Request, Transport};
@@ -28,6 +26,7 @@ use crate::error::Result;
 use crate::picture::Prepared;
 use crate::resources::Share;
 use crate::text::pattern;
+use crate::work;
 
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
@@ -46,7 +45,7 @@ pub struct Answer {
     pub usage: Option<Usage>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, JsonSchema)]
 pub struct Usage {
     pub input_tokens: u64,
     pub output_tokens: u64,
@@ -107,27 +106,22 @@ fn lists(list: &Value, word: &str) -> Option<bool> {
 pub struct Model {
     pub config: ModelConfig,
     transport: Transport,
-    time_left: Duration,
+
     _turn: Option<Share>,
 }
 
 impl Model {
     pub async fn that_sees(config: ModelConfig) -> Result<Self> {
-        let transport = Transport::new(&config, dialect(config.provider), Instant::now() + config.timeout).await?;
-        let mut model = Self { config, transport, time_left: Duration::ZERO, _turn: None };
+        let transport = Transport::new(&config, dialect(config.provider), config.timeout).await?;
+        let mut model = Self { config, transport, _turn: None };
         sight::require(&model).await?;
-        model.time_left = model.transport.deadline.saturating_duration_since(Instant::now());
+        model.transport.pause_clock();
         Ok(model)
     }
 
     /// With a turn that bounds how many calls hold pictures for a model.
     pub fn holding(self, turn: Share) -> Self {
         Self { _turn: Some(turn), ..self }
-    }
-
-    /// Called once the picture is ready, so that queueing behind other calls does not count as the model's time.
-    pub fn start_clock(&mut self) {
-        self.transport.deadline = Instant::now() + self.time_left;
     }
 
     pub async fn ask(&self, question: Question<'_>) -> Result<Answer> {
@@ -145,8 +139,14 @@ impl Model {
         loop {
             match self.transport.send(dialect.request(&config, question)).await {
                 Ok(body) => {
-                    let answer = dialect.answer(body)?;
-                    return Ok(Answer { text: config.redact_answer(without_thinking(&answer.text)), ..answer });
+                    let read = move || {
+                        let answer = dialect.answer(body);
+                        Ok(answer.map(|answer| Answer {
+                            text: config.redact_answer(without_thinking(&answer.text)),
+                            ..answer
+                        }))
+                    };
+                    return work::blocking(read).await.unwrap_or(Err(Fault::NotUnderstood));
                 }
                 // Compatible servers differ in what they take, and say so only by refusing. Each change is made once.
                 Err(fault) if config.token_parameter.is_none() && fault.names_token_parameter() => {

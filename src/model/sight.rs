@@ -53,7 +53,7 @@ async fn remembered_verdict(model: &Model) -> Result<Verdict> {
             None => test(model).await,
         }
     });
-    let verdict = tokio::time::timeout_at(model.transport.deadline, judging).await;
+    let verdict = tokio::time::timeout_at(model.transport.deadline(), judging).await;
     verdict.map_err(|_| Fault::TimedOut.explain(config))?.copied()
 }
 

@@ -1,10 +1,10 @@
 //! One request to a provider: bounded retries, one deadline, a capped reply and no redirects.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
-use reqwest::{Client, RequestBuilder};
+use reqwest::{Client, RequestBuilder, StatusCode};
 use secrecy::ExposeSecret;
 use serde_json::Value;
 use tokio::time::Instant;
@@ -15,8 +15,11 @@ use super::failure::{Fault, Refusal};
 use crate::config::ModelConfig;
 use crate::error::{Code, Result, root_cause};
 use crate::http::{self, BodyError};
+use crate::text::clip;
 use crate::work;
 
+/// Of an error, only this much is searched for its kind.
+const LONGEST_ERROR: usize = 8000;
 const RETRIES: u32 = 3;
 const FIRST_WAIT: Duration = Duration::from_millis(400);
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
@@ -32,11 +35,13 @@ pub struct Request {
 pub struct Transport {
     client: Client,
     headers: HeaderMap,
-    pub deadline: Instant,
+    time_left: Duration,
+    /// Set by the first request, so that waiting for a picture to be ready does not count as the model's time.
+    deadline: OnceLock<Instant>,
 }
 
 impl Transport {
-    pub async fn new(model: &ModelConfig, dialect: &dyn Dialect, deadline: Instant) -> Result<Self> {
+    pub async fn new(model: &ModelConfig, dialect: &dyn Dialect, time_left: Duration) -> Result<Self> {
         let mut headers = HeaderMap::new();
         for (name, value) in dialect.headers(model, model.key.as_ref().map(ExposeSecret::expose_secret)) {
             let mut value = HeaderValue::from_str(&value).map_err(|_| {
@@ -46,7 +51,18 @@ impl Transport {
             value.set_sensitive(true);
             headers.insert(name, value);
         }
-        Ok(Self { client: client(model).await?, headers, deadline })
+        Ok(Self { client: client(model).await?, headers, time_left, deadline: OnceLock::new() })
+    }
+
+    pub fn deadline(&self) -> Instant {
+        *self.deadline.get_or_init(|| Instant::now() + self.time_left)
+    }
+
+    /// Keeps what is left of the time for the next request.
+    pub fn pause_clock(&mut self) {
+        if let Some(deadline) = self.deadline.take() {
+            self.time_left = deadline.saturating_duration_since(Instant::now());
+        }
     }
 
     pub async fn send(&self, request: Request) -> Result<Value, Fault> {
@@ -59,7 +75,7 @@ impl Transport {
             };
             let backoff = (FIRST_WAIT * (1 << retries)).mul_f64(1.0 + fastrand::f64() / 4.0);
             let wait = fault.asked_wait().unwrap_or(backoff);
-            if wait > LONGEST_WAIT || Instant::now() + wait >= self.deadline {
+            if wait > LONGEST_WAIT || Instant::now() + wait >= self.deadline() {
                 return Err(fault);
             }
             tracing::debug!(?wait, "asking the model again");
@@ -81,7 +97,7 @@ impl Transport {
     }
 
     async fn attempt(&self, request: RequestBuilder) -> Result<Value, Fault> {
-        tokio::time::timeout_at(self.deadline, exchange(request)).await.unwrap_or(Err(Fault::TimedOut))
+        tokio::time::timeout_at(self.deadline(), exchange(request)).await.unwrap_or(Err(Fault::TimedOut))
     }
 }
 
@@ -118,7 +134,11 @@ async fn exchange(request: RequestBuilder) -> Result<Value, Fault> {
         BodyError::TooLong => Fault::TooLong,
         BodyError::Broken(error) => Fault::Interrupted(root_cause(&error)),
     })?;
-    let body: Option<Value> = serde_json::from_slice(&bytes).ok();
+    work::blocking(move || Ok(understood(status, &headers, &bytes))).await.unwrap_or(Err(Fault::NotUnderstood))
+}
+
+fn understood(status: StatusCode, headers: &HeaderMap, bytes: &[u8]) -> Result<Value, Fault> {
+    let body: Option<Value> = serde_json::from_slice(bytes).ok();
     // Gemini wraps some errors in a list, and OpenRouter sends some with status 200.
     let error = body.as_ref().and_then(|body| {
         ["/error", "/0/error", "/choices/0/error"]
@@ -128,8 +148,8 @@ async fn exchange(request: RequestBuilder) -> Result<Value, Fault> {
     if status.is_success() && error.is_none() {
         return body.ok_or(Fault::NotUnderstood);
     }
-    let error = error.or(body.as_ref()).cloned().unwrap_or_else(|| String::from_utf8_lossy(&bytes).into());
-    Err(Fault::Refused(refusal(status.as_u16(), &headers, &error)))
+    let error = error.or(body.as_ref()).cloned().unwrap_or_else(|| String::from_utf8_lossy(bytes).into());
+    Err(Fault::Refused(refusal(status.as_u16(), headers, &error)))
 }
 
 fn refusal(status: u16, headers: &HeaderMap, error: &Value) -> Refusal {
@@ -153,7 +173,7 @@ fn refusal(status: u16, headers: &HeaderMap, error: &Value) -> Refusal {
             .iter()
             .find_map(|m| m.as_str())
             .map_or_else(|| error.to_string(), Into::into),
-        whole: error.to_string().to_lowercase(),
+        whole: clip(&error.to_string(), LONGEST_ERROR).to_lowercase(),
         wait: header("retry-after-ms")
             .and_then(|milliseconds| Some(seconds(milliseconds)? / 1000))
             .or_else(|| header("retry-after").and_then(|after| seconds(after).or_else(|| until(after))))

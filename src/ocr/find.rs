@@ -9,7 +9,7 @@ use super::{Reading, words};
 use crate::picture::Rect;
 use crate::text::clip;
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct Match {
     /// The whole words that hold what was sought.
     pub text: String,

@@ -8,19 +8,18 @@ use crate::document::Limits;
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::picture::{Budget, Picture, Size};
-use crate::reply::Outcome;
+use crate::reply::{Done, MAX_TEXT_BYTES, Output};
 use crate::resources::{Resources, Share};
 use crate::source::loaded::Loaded;
 use crate::source::media::Target;
 use crate::source::places::Places;
 use crate::source::{self, Opened, Source};
 use crate::text::json_len;
-use crate::work;
 
 pub enum Caller {
     /// Over MCP, with the entries of `G6_MCP_SENSITIVE`.
     Agent { sensitive: Vec<String> },
-    /// On the command line: not gated, not confined to folders, and given whole lists.
+    /// On the command line: not gated, and not confined to folders.
     Person,
 }
 
@@ -85,11 +84,6 @@ impl Call {
         Target { folder: self.config.media(), name, stem, overwrite }
     }
 
-    /// Bytes for one part of a reply's text. An agent's client caps a reply at 25,000 tokens; a terminal does not.
-    pub fn room(&self, for_an_agent: usize) -> usize {
-        if self.is_person() { usize::MAX } else { for_an_agent }
-    }
-
     /// The largest picture that the client is shown.
     pub fn bounds(&self) -> Size {
         Size::new(self.config.view.max_width, self.config.view.max_height)
@@ -103,13 +97,21 @@ impl Call {
         Budget { bytes: left / 4 * 3, jpeg_quality: self.config.view.jpeg_quality }
     }
 
-    /// Adds a picture to a finished outcome, or says on its card why there is no room for one.
-    pub async fn attach(&self, outcome: Outcome, picture: Picture) -> Outcome {
-        // The reply's JSON is escaped once more as the text of its block.
-        let budget = self.budget(serde_json::to_string(&outcome).map_or(0, |json| json_len(&json)));
-        match work::blocking(move || picture.prepare(budget)).await {
-            Ok(prepared) => outcome.showing(prepared),
-            Err(error) => outcome.noting([error.to_string()]),
-        }
+    /// Adds a picture to a finished answer, or says on its card why there is no room for one.
+    pub async fn attach<T: Output>(&self, mut done: Done<T>, picture: Option<Picture>) -> Result<Done<T>> {
+        /// The most that the card's fixed parts, the evidence and `result.picture` take.
+        const AROUND_THE_OUTPUT: usize = 3000;
+        let Some(picture) = picture else { return Ok(done) };
+        let (budget, pixels) = (self.budget(AROUND_THE_OUTPUT), picture.size().pixels());
+        let prepare = move || {
+            // The reply's JSON is escaped once more as the text of its block, which can double it.
+            let text = (json_len(&done.output.fields()) + done.outcome.message().len()).min(MAX_TEXT_BYTES) * 2;
+            done.outcome = match picture.prepare(Budget { bytes: budget.bytes.saturating_sub(text), ..budget }) {
+                Ok(prepared) => done.outcome.showing(prepared),
+                Err(error) => done.outcome.noting([error.to_string()]),
+            };
+            Ok(done)
+        };
+        self.session.resources.heavy(pixels * 4, prepare).await
     }
 }

@@ -12,11 +12,13 @@ use serde::de::DeserializeOwned;
 pub use self::call::{Call, Caller, Session};
 use crate::error::{Code, Result};
 use crate::picture::{Area, Rect, Size};
-use crate::reply::Outcome;
+use crate::reply::{Done, Output};
 use crate::text::plural;
 
 /// An op is its arguments. Their doc comments and bounds become its schema, which every call is checked against.
 pub trait Op: DeserializeOwned + JsonSchema + Send + 'static {
+    type Output: Output + JsonSchema;
+
     const NAME: &'static str;
     const SUMMARY: &'static str;
     /// Arguments that work on the sample pictures, as JSON.
@@ -35,7 +37,7 @@ pub trait Op: DeserializeOwned + JsonSchema + Send + 'static {
         true
     }
 
-    fn run(self, call: &Call) -> impl Future<Output = Result<Outcome>> + Send;
+    fn run(self, call: &Call) -> impl Future<Output = Result<Done<Self::Output>>> + Send;
 }
 
 /// What `G6_MCP_SENSITIVE` must list for an agent to run an op.

@@ -1,8 +1,9 @@
 //! Sizes, boxes, and the one mapping between shown and source pixels.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize, JsonSchema)]
 pub struct Size {
     pub width: u32,
     pub height: u32,
@@ -54,7 +55,7 @@ impl std::fmt::Display for Size {
 }
 
 /// Whole pixels; `right` and `bottom` lie just outside. Written as `[left, top, right, bottom]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize, JsonSchema)]
 #[serde(into = "[u32; 4]", from = "[u32; 4]")]
 pub struct Rect {
     pub left: u32,

@@ -119,3 +119,14 @@ pub fn not_an_object(detail: &str) -> Error {
         r#"Give an object, such as {"file_path": "photo.png"}."#,
     )
 }
+
+/// The name and the doc comment of each field of a result that has one.
+pub fn documented_fields<T: JsonSchema>() -> Vec<(String, String)> {
+    let schema = SchemaSettings::draft2020_12()
+        .with(|settings| settings.inline_subschemas = true)
+        .into_generator()
+        .into_root_schema_for::<T>();
+    let documented =
+        |(name, field): (&String, &Value)| Some((name.clone(), field["description"].as_str()?.replace('\n', " ")));
+    schema.get("properties").and_then(Value::as_object).into_iter().flatten().filter_map(documented).collect()
+}

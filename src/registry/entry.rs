@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::arguments;
 use crate::error::{Error, Result};
 use crate::ops::{Call, Op, Permission};
-use crate::reply::Outcome;
+use crate::reply::{Answer, Done};
 
 pub struct Entry {
     pub name: &'static str,
@@ -18,6 +18,7 @@ pub struct Entry {
     pub permission: Permission,
     pub needs_key_file: bool,
     derive_schema: fn(Option<&str>) -> Map<String, Value>,
+    pub(super) result_fields: fn() -> Vec<(String, String)>,
     schema: OnceLock<Map<String, Value>>,
     validator: OnceLock<Result<Validator>>,
     build: fn(Value) -> Result<Box<dyn Parsed>>,
@@ -27,7 +28,7 @@ pub struct Entry {
 pub trait Parsed: Send {
     fn is_sensitive(&self) -> bool;
 
-    fn run(self: Box<Self>, call: &Call) -> BoxFuture<'_, Result<Outcome>>;
+    fn run(self: Box<Self>, call: &Call) -> BoxFuture<'_, Result<Answer>>;
 }
 
 impl<T: Op> Parsed for T {
@@ -35,8 +36,8 @@ impl<T: Op> Parsed for T {
         Op::is_sensitive(self)
     }
 
-    fn run(self: Box<Self>, call: &Call) -> BoxFuture<'_, Result<Outcome>> {
-        Box::pin(Op::run(*self, call))
+    fn run(self: Box<Self>, call: &Call) -> BoxFuture<'_, Result<Answer>> {
+        Box::pin(async { Op::run(*self, call).await.map(Done::boxed) })
     }
 }
 
@@ -49,6 +50,7 @@ impl Entry {
             permission: T::PERMISSION,
             needs_key_file: T::NEEDS_KEY_FILE,
             derive_schema: arguments::schema::<T>,
+            result_fields: arguments::documented_fields::<T::Output>,
             schema: OnceLock::new(),
             validator: OnceLock::new(),
             build: |arguments| {

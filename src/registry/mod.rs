@@ -3,6 +3,7 @@
 mod arguments;
 mod catalogue;
 mod entry;
+mod reference;
 
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, LazyLock};
@@ -11,14 +12,16 @@ use futures_util::FutureExt;
 use serde_json::{Map, Value};
 
 pub use self::arguments::{from_json_text, not_an_object};
-pub use self::catalogue::{describe, reference};
+pub use self::catalogue::{describe, outline};
 pub use self::entry::Entry;
+pub use self::reference::reference;
 use crate::config::environment::SENSITIVE;
 use crate::error::{Code, Error, Result};
 use crate::ops::{Call, Permission, Session, adapt_image, ctx_vision, image_context};
-use crate::reply::{Heading, Outcome, Reply};
+use crate::reply::{Answer, Heading, Reply};
 use crate::resources::Share;
 use crate::text::{json_len, quote};
+use crate::work;
 
 pub struct Component {
     pub name: &'static str,
@@ -48,7 +51,7 @@ static COMPONENTS: LazyLock<[Component; 3]> = LazyLock::new(|| {
         },
         Component {
             name: "ctx_vision",
-            summary: "Asks the vision model in the key file, and checks what it says.",
+            summary: "Reads and checks text, and asks the vision model in the key file.",
             code: |code| code,
             image_alias: None,
             ops: vec![
@@ -83,16 +86,20 @@ static COMPONENTS: LazyLock<[Component; 3]> = LazyLock::new(|| {
     ]
 });
 
+pub fn component_names() -> Vec<&'static str> {
+    COMPONENTS.iter().map(|component| component.name).collect()
+}
+
 pub fn component(name: &str) -> Result<&'static Component> {
     COMPONENTS.iter().find(|component| component.name == name).ok_or_else(|| {
-        let names: Vec<&str> = COMPONENTS.iter().map(|component| component.name).collect();
+        let names = component_names();
         Code::InputValidation
             .error(format!("There is no component {}.", quote(name)), format!("Use one of: {}.", names.join(", ")))
     })
 }
 
 impl Component {
-    fn op(&self, name: &str) -> Result<&Entry> {
+    pub fn op(&self, name: &str) -> Result<&Entry> {
         self.ops.iter().find(|entry| entry.name == name).ok_or_else(|| {
             let names: Vec<&str> = self.ops.iter().map(|entry| entry.name).chain(["help", "ops"]).collect();
             Code::InputValidation.error(
@@ -143,16 +150,17 @@ pub async fn invoke(session: &Arc<Session>, request: Request) -> Reply {
         ..error
     };
     let outcome = outcome.map_err(in_own_terms);
-    let reply = Reply::new(heading.clone(), outcome);
-    tracing::debug!(heading.component, heading.op, code = ?reply.code, "answered");
-    reply
+    tracing::debug!(heading.component, heading.op, code = ?outcome.as_ref().map_or_else(|error| error.code, |done| done.outcome.code), "answered");
+    let again = heading.clone();
+    let reply = work::blocking(move || Ok(Reply::new(heading, outcome))).await;
+    reply.unwrap_or_else(|error| Reply::new(again, Err(error)))
 }
 
 pub async fn without_panic<T>(job: impl Future<Output = Result<T>>) -> Result<T> {
     AssertUnwindSafe(job).catch_unwind().await.unwrap_or_else(|_| Err(Error::internal("it panicked")))
 }
 
-async fn dispatch(session: &Arc<Session>, mut request: Request, heading: &mut Heading) -> Result<Outcome> {
+async fn dispatch(session: &Arc<Session>, mut request: Request, heading: &mut Heading) -> Result<Answer> {
     let identified = arguments::take_ids(&mut request.arguments, heading);
     let component = component(&request.component)?;
     if let listing @ ("help" | "ops") = request.op.as_str() {

@@ -21,7 +21,7 @@ use crate::work;
 
 const LONGEST_SPAN: usize = 240;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Number,
@@ -31,7 +31,7 @@ pub enum Kind {
     Spacing,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct Difference {
     pub model: String,
     pub ocr: String,
@@ -50,7 +50,7 @@ impl Difference {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct Comparison {
     pub agree: bool,
     /// In the model's order.

@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Edit, whole};
+use super::{Edit, Made, whole};
 use crate::error::{Code, Result};
 use crate::ops::{Call, Op, Permission};
 use crate::picture::Orientation;
-use crate::reply::Outcome;
+use crate::reply::Done;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Convert {
@@ -14,9 +14,10 @@ pub struct Convert {
 }
 
 impl Op for Convert {
+    type Output = Made;
+
     const NAME: &'static str = "convert";
-    const SUMMARY: &'static str =
-        "Writes the picture, which may also be SVG, BMP or TIFF, in another `format`. Gives `artifact`.";
+    const SUMMARY: &'static str = "Writes the picture, which may also be SVG, BMP or TIFF, in another `format`.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/diagram.svg", "format": "png"}"#;
     const PERMISSION: Permission = Permission::Open;
 
@@ -25,7 +26,7 @@ impl Op for Convert {
         self.edit.chosen_format().map(drop).ok_or_else(missing)
     }
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Made>> {
         self.edit.apply(call, Orientation::UPRIGHT, whole).await
     }
 }

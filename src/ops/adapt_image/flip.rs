@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Edit, whole};
+use super::{Edit, Made, whole};
 use crate::error::Result;
 use crate::ops::{Call, Op, Permission};
 use crate::picture::Orientation;
-use crate::reply::Outcome;
+use crate::reply::Done;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Flip {
@@ -23,12 +23,14 @@ enum Direction {
 }
 
 impl Op for Flip {
+    type Output = Made;
+
     const NAME: &'static str = "flip";
-    const SUMMARY: &'static str = "Mirrors the picture. Gives `artifact`.";
+    const SUMMARY: &'static str = "Mirrors the picture.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/scene.png", "direction": "horizontal"}"#;
     const PERMISSION: Permission = Permission::Open;
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Made>> {
         let turn = match self.direction {
             Direction::Horizontal => Orientation::FLIP_HORIZONTAL,
             Direction::Vertical => Orientation::FLIP_VERTICAL,

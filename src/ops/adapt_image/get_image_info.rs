@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::document::Limits;
 use crate::error::{Code, Result};
 use crate::ops::{Call, Op, Permission};
-use crate::reply::Outcome;
+use crate::reply::{Done, Outcome, Output};
 use crate::source::Source;
 
 #[derive(Deserialize, JsonSchema)]
@@ -13,17 +13,25 @@ pub struct GetImageInfo {
     picture: Source,
 }
 
+/// All that it finds is in `picture`.
+#[derive(Serialize, JsonSchema)]
+pub struct Inspected {}
+
+impl Output for Inspected {}
+
 impl Op for GetImageInfo {
+    type Output = Inspected;
+
     const NAME: &'static str = "get_image_info";
-    const SUMMARY: &'static str = "Decodes a picture whole and writes nothing. Gives `picture`: its format, upright size, bytes, hash and frames.";
+    const SUMMARY: &'static str = "Decodes a picture whole and writes nothing.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/chart.png"}"#;
     const PERMISSION: Permission = Permission::Open;
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Inspected>> {
         let opened = call.open(self.picture, Limits::SHOW).await?;
         opened.page.verify().await?;
         let facts = opened.facts().await;
         let message = format!("'{}' is a {} {} that decodes whole.", facts.name, opened.page.size, facts.format.name());
-        Outcome::new(Code::MediaMeasured, message, "Show it with load_image.").about(&facts)
+        Ok(Outcome::new(Code::MediaMeasured, message, "Show it with load_image.").about(&facts).with(Inspected {}))
     }
 }

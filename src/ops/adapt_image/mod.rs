@@ -14,13 +14,13 @@ use super::Call;
 use crate::document::{Limits, Want, limits};
 use crate::error::{Code, Result};
 use crate::picture::{Format, Orientation, Picture, Size, View};
-use crate::reply::Outcome;
+use crate::reply::{Done, Outcome, Output};
 use crate::source::{Source, media};
 use crate::{text, work};
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Output {
+enum Written {
     Png,
     Jpeg,
     Jpg,
@@ -37,18 +37,21 @@ struct Edit {
     /// Replace a file of that name.
     overwrite: Option<bool>,
     /// By default that of `name`, else the picture's own, else png.
-    format: Option<Output>,
+    format: Option<Written>,
     /// For jpeg and webp: 90 by default. Without it, a drawing becomes lossless webp.
     #[schemars(range(min = 1, max = 100))]
     quality: Option<u8>,
 }
 
-#[derive(Serialize)]
-struct Made {
+#[derive(Serialize, JsonSchema)]
+pub struct Made {
+    /// The new file: its `name` in the media folder, `path`, `mime_type`, `width`, `height`, `bytes` and `sha256`.
     artifact: Artifact,
 }
 
-#[derive(Serialize)]
+impl Output for Made {}
+
+#[derive(Serialize, JsonSchema)]
 struct Artifact {
     name: String,
     path: String,
@@ -69,15 +72,20 @@ impl Edit {
             })
         };
         match self.format {
-            Some(Output::Png) => Some(Format::Png),
-            Some(Output::Jpeg | Output::Jpg) => Some(Format::Jpeg),
-            Some(Output::Webp) => Some(Format::Webp),
+            Some(Written::Png) => Some(Format::Png),
+            Some(Written::Jpeg | Written::Jpg) => Some(Format::Jpeg),
+            Some(Written::Webp) => Some(Format::Webp),
             None => named(),
         }
     }
 
     /// Writes the view that `choose` takes of the upright picture, given its size, turned by `turn`.
-    async fn apply(self, call: &Call, turn: Orientation, choose: impl FnOnce(Size) -> Result<View>) -> Result<Outcome> {
+    async fn apply(
+        self,
+        call: &Call,
+        turn: Orientation,
+        choose: impl FnOnce(Size) -> Result<View>,
+    ) -> Result<Done<Made>> {
         let chosen = self.chosen_format();
         self.name.as_deref().map(|name| media::name_for(name, chosen.unwrap_or(Format::Png))).transpose()?;
         let opened = call.open(self.picture, Limits::SHOW).await?;
@@ -100,12 +108,12 @@ impl Edit {
         });
         let artifact = artifact.await?;
         let message = format!("Wrote '{}' ({} {}) in the media folder.", artifact.name, artifact.size, format.name());
-        Outcome::new(Code::MediaInspected, message, "Pass that name as `image`.")
+        Ok(Outcome::new(Code::MediaInspected, message, "Pass that name as `image`.")
             .noting((facts.frames > 1).then(|| format!("It holds only the first of {} frames.", facts.frames)))
             .noting((facts.format == Format::Tiff).then_some("Of a TIFF with several pages, only the first is read."))
             .noting(notes)
-            .about(&facts)?
-            .with(Made { artifact })
+            .about(&facts)
+            .with(Made { artifact }))
     }
 }
 

@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Edit;
+use super::{Edit, Made};
 use crate::error::{Code, Result};
 use crate::ops::{Call, Op, Permission};
 use crate::picture::{Orientation, Size, View};
-use crate::reply::Outcome;
+use crate::reply::Done;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Resize {
@@ -20,9 +20,10 @@ pub struct Resize {
 }
 
 impl Op for Resize {
+    type Output = Made;
+
     const NAME: &'static str = "resize";
-    const SUMMARY: &'static str =
-        "Resizes to `width` or `height`, keeping the aspect, or to exactly both. Gives `artifact`.";
+    const SUMMARY: &'static str = "Resizes to `width` or `height`, keeping the aspect, or to exactly both.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/scene.png", "width": 320}"#;
     const PERMISSION: Permission = Permission::Open;
 
@@ -31,7 +32,7 @@ impl Op for Resize {
         self.width.or(self.height).map(drop).ok_or_else(missing)
     }
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Made>> {
         let choose = |whole: Size| {
             let size = match (self.width, self.height) {
                 (Some(width), Some(height)) => Size::new(width, height),

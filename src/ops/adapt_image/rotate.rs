@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Edit, whole};
+use super::{Edit, Made, whole};
 use crate::error::Result;
 use crate::ops::{Call, Op, Permission};
 use crate::picture::Orientation;
-use crate::reply::Outcome;
+use crate::reply::Done;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Rotate {
@@ -17,12 +17,14 @@ pub struct Rotate {
 }
 
 impl Op for Rotate {
+    type Output = Made;
+
     const NAME: &'static str = "rotate";
-    const SUMMARY: &'static str = "Turns the picture counter-clockwise by `angle`. Gives `artifact`.";
+    const SUMMARY: &'static str = "Turns the picture counter-clockwise by `angle`.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/scene.png", "angle": 90}"#;
     const PERMISSION: Permission = Permission::Open;
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Made>> {
         let turn = match self.angle.rem_euclid(360) {
             90 => Orientation::COUNTER_CLOCKWISE,
             180 => Orientation::HALF_TURN,

@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Asking, ask_in_words};
+use super::{Asking, Said, ask_in_words};
 use crate::error::Result;
 use crate::ops::{Call, Op, Permission, require_words};
-use crate::reply::Outcome;
+use crate::reply::Done;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Answer {
@@ -16,8 +16,10 @@ pub struct Answer {
 }
 
 impl Op for Answer {
+    type Output = Said;
+
     const NAME: &'static str = "answer";
-    const SUMMARY: &'static str = "Asks the configured model a question about a picture. Gives `said`.";
+    const SUMMARY: &'static str = "Asks the configured model a question about a picture.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/chart.png", "question": "Which quarter is highest?"}"#;
     const PERMISSION: Permission = Permission::Open;
 
@@ -25,7 +27,7 @@ impl Op for Answer {
         require_words("question", &self.question)
     }
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Said>> {
         ask_in_words(call, self.asking, &self.question).await
     }
 }

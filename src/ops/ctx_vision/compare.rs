@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::subject::whole_for_model;
-use super::{SHORT_ANSWER_TOKENS, means_no_sight, said};
+use super::{SHORT_ANSWER_TOKENS, Said, means_no_sight, said};
 use crate::document::{Limits, Page, Want};
 use crate::error::{Code, Result};
 use crate::model::family::Family;
@@ -10,9 +10,8 @@ use crate::model::{Question, prompts};
 use crate::ops::{Call, Op, Permission, Region, plural};
 use crate::picture::changes::{self, Noise};
 use crate::picture::{Picture, Rect, Size, View, annotate};
-use crate::reply::Outcome;
+use crate::reply::{Done, Outcome, Output, Part};
 use crate::source::{Facts, Opened, Source};
-use crate::text::keep_within;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Compare {
@@ -31,7 +30,7 @@ pub struct Compare {
     max_tokens: Option<u32>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Change {
     before: String,
     after: String,
@@ -43,19 +42,42 @@ struct Change {
     box_count: usize,
 }
 
-#[derive(Serialize)]
-struct Compared<'a> {
-    changes: &'a [Change],
-    pictures: &'a [Facts],
+#[derive(Serialize, JsonSchema)]
+pub struct Compared {
+    /// One for each consecutive pair: `identical`, `same_size` and the changed `boxes`.
+    changes: Vec<Change>,
+    /// What each picture is.
+    pictures: Vec<Facts>,
+    #[serde(flatten)]
+    said: Option<Said>,
+}
+
+impl Output for Compared {
+    fn parts(&mut self) -> Vec<Part<'_>> {
+        let boxes = self.changes.iter_mut().map(|change| Part::new("boxes", &mut change.boxes));
+        boxes.chain(self.said.iter_mut().flat_map(Said::parts)).collect()
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for Change { before, after, identical, boxes, .. } in &self.changes {
+            lines.push(format!("{before} -> {after}: {}", if *identical { "identical" } else { "different" }));
+            lines.extend(boxes.iter().map(|&rect| format!("  changed at {:?}", <[u32; 4]>::from(rect))));
+        }
+        lines.extend(self.said.iter().flat_map(Said::lines));
+        lines
+    }
 }
 
 impl Op for Compare {
+    type Output = Compared;
+
     const NAME: &'static str = "compare";
-    const SUMMARY: &'static str = "Measures where consecutive pictures differ, ignoring JPEG noise. Gives `changes`, with `boxes` in the later picture's pixels, and `said` if a model is configured.";
+    const SUMMARY: &'static str = "Measures where consecutive pictures differ, ignoring JPEG noise.";
     const EXAMPLE: &'static str = r#"{"images": ["media/scene.png", "media/scene-later.png"], "draw": true}"#;
     const PERMISSION: Permission = Permission::Open;
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Compared>> {
         let model = match call.model().await {
             Err(error) if !means_no_sight(&error) => return Err(error),
             model => model,
@@ -74,8 +96,7 @@ impl Op for Compare {
             let (before, after) = (names[0].name.clone(), names[1].name.clone());
             let (mut boxes, same_size) = (measure(&pair[0], &pair[1]).await?, pair[0].1 == pair[1].1);
             let box_count = boxes.len();
-            boxes.sort_by_key(|rect| std::cmp::Reverse(rect.size().pixels()));
-            keep_within(&mut boxes, call.room(5000));
+
             boxes.sort_by_key(|rect| (rect.top, rect.left));
             notes.push(format!("Measured from '{before}' to '{after}': {}.", plural(box_count, "changed area")));
             if !same_size {
@@ -104,33 +125,29 @@ impl Op for Compare {
         }
         drop((parts, opened));
 
-        let outcome = match model {
-            Ok(mut model) => {
+        let (outcome, said) = match model {
+            Ok(model) => {
                 let task = prompts::compare(pictures.len(), self.question.as_deref().unwrap_or(prompts::COMPARE));
                 let (prompt, max_tokens) =
                     (prompts::framed(&task, false), self.max_tokens.unwrap_or(SHORT_ANSWER_TOKENS));
-                model.start_clock();
-                said(
-                    call,
+
+                let done = said(
                     &model,
-                    &model.ask(Question { pictures: &pictures, prompt: &prompt, max_tokens, schema: None }).await?,
-                )?
+                    model.ask(Question { pictures: &pictures, prompt: &prompt, max_tokens, schema: None }).await?,
+                );
+                (done.outcome, Some(done.output))
             }
-            Err(blind) => Outcome::new(
-                Code::Measured,
-                format!("No model was asked: {}", blind.cause),
-                "Look at a change with load_image, its box as the region.",
+            Err(blind) => (
+                Outcome::new(
+                    Code::Measured,
+                    format!("No model was asked: {}", blind.cause),
+                    "Look at a change with load_image, its box as the region.",
+                ),
+                None,
             ),
         };
-        let outcome = facts
-            .iter()
-            .fold(outcome, Outcome::decoded)
-            .noting(notes)
-            .with(Compared { changes: &changes, pictures: &facts })?;
-        Ok(match drawn {
-            Some(picture) => call.attach(outcome, picture).await,
-            None => outcome,
-        })
+        let outcome = facts.iter().fold(outcome, Outcome::decoded).noting(notes);
+        call.attach(outcome.with(Compared { changes, pictures: facts, said }), drawn).await
     }
 }
 

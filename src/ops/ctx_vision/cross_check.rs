@@ -8,28 +8,34 @@ use crate::ocr::check::{Comparison, Difference, Kind};
 use crate::ocr::stats::{self, Counts};
 use crate::ops::{Call, plural};
 use crate::picture::{Picture, annotate};
-use crate::reply::{Outcome, Risk};
-use crate::text::{clip, keep_within, start_within};
+use crate::reply::{Outcome, Part, Risk};
+use crate::text::clip;
 use crate::work;
 
 const NAMED_ON_THE_CARD: usize = 5;
 const MOST_SPOTS: usize = 12;
-pub const TEXT_BYTES: usize = 13_000;
 
-#[derive(Serialize)]
-struct Checked<'a> {
-    ocr: Ocr<'a>,
-}
-
-#[derive(Serialize)]
-struct Ocr<'a> {
-    reader: &'a str,
-    text: &'a str,
+#[derive(Serialize, schemars::JsonSchema)]
+pub struct Ocr {
+    pub reader: String,
+    pub text: String,
     text_characters: usize,
     only_in_model_count: usize,
     only_in_ocr_count: usize,
     #[serde(flatten)]
-    comparison: Comparison,
+    pub comparison: Comparison,
+}
+
+impl Ocr {
+    pub fn parts(&mut self) -> Vec<Part<'_>> {
+        let Comparison { differences, only_in_model, only_in_ocr, .. } = &mut self.comparison;
+        vec![
+            Part::new("ocr.text", &mut self.text),
+            Part::new("differences", differences),
+            Part::new("only_in_model", only_in_model),
+            Part::new("only_in_ocr", only_in_ocr),
+        ]
+    }
 }
 
 /// Likely misreadings first, and within them numbers and negations.
@@ -53,38 +59,29 @@ pub async fn report(
     (mut comparison, reading): (Comparison, Reading),
     reader: &'static str,
     show_disputes: bool,
-) -> Result<Outcome> {
+) -> Result<(Outcome, Ocr, Option<Picture>)> {
     comparison.differences.sort_by_key(urgency);
     let outcome = on_the_card(outcome.read_by(reader.into()), &comparison, reader);
     let disputes = if show_disputes { gallery(call, &comparison, &reading).await? } else { None };
 
     let (only_in_model_count, only_in_ocr_count) = (comparison.only_in_model.len(), comparison.only_in_ocr.len());
-    keep_within(&mut comparison.differences, call.room(12_000));
-    keep_within(&mut comparison.only_in_model, call.room(1500));
-    keep_within(&mut comparison.only_in_ocr, call.room(1500));
     comparison.differences.sort_by_key(|difference| (difference.at_model_word, difference.at_ocr_word));
-    let (whole, listed) = (reading.text(), comparison.differences.len());
-    let text = start_within(&whole, call.room(TEXT_BYTES));
+    let text = reading.text();
     let outcome = outcome
-        .noting(
-            (listed < comparison.differing_spans)
-                .then(|| format!("`differences` lists the {listed} that matter most.")),
-        )
-        .noting((text.len() < whole.len()).then_some("`ocr.text` was cut to fit the client; all of it was compared."))
-        .screening(&whole);
-    let ocr = Ocr {
-        reader,
-        text,
-        text_characters: whole.chars().count(),
-        only_in_model_count,
-        only_in_ocr_count,
-        comparison,
-    };
-    let outcome = outcome.with(Checked { ocr })?;
-    Ok(match disputes {
-        Some(picture) => call.attach(outcome, picture).await,
-        None => outcome.noting(show_disputes.then_some("There is no disputed spot to show.")),
-    })
+        .screening(&text)
+        .noting((show_disputes && disputes.is_none()).then_some("There is no disputed spot to show."));
+    Ok((
+        outcome,
+        Ocr {
+            reader: reader.into(),
+            text_characters: text.chars().count(),
+            text,
+            only_in_model_count,
+            only_in_ocr_count,
+            comparison,
+        },
+        disputes,
+    ))
 }
 
 fn on_the_card(outcome: Outcome, comparison: &Comparison, reader: &str) -> Outcome {

@@ -2,16 +2,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Asking, Needs, SHORT_ANSWER_TOKENS, Subject, claim, not_the_json_asked_for};
+use super::{Asking, Claim, Needs, SHORT_ANSWER_TOKENS, Subject, claimed, not_the_json_asked_for};
 use crate::config::Boxes;
 use crate::error::{Error, Result};
 use crate::model::{Question, family, json, prompts};
 use crate::ops::{Call, Op, Permission, plural};
 use crate::picture::{Area, Prepared, annotate};
-use crate::reply::Outcome;
-use crate::text::{clip, keep_within};
+use crate::reply::{Done, Output, Part};
+use crate::text::clip;
 use crate::work;
 
+/// More boxes than this hide the picture.
+const MOST_DRAWN: usize = 300;
 const INSIDE: &str = "inside the picture";
 const NO_BOX: &str = "no box given";
 
@@ -26,7 +28,7 @@ pub struct DetectObjects {
     draw: Option<bool>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Object {
     label: String,
     r#box: Option<[i64; 4]>,
@@ -39,61 +41,88 @@ struct Object {
     as_sent: Option<Area>,
 }
 
-#[derive(Serialize)]
-struct Detected {
+#[derive(Serialize, JsonSchema)]
+pub struct Detected {
+    /// Each with its `label`, its `box` in source pixels or null, and `box_check`. A bad box is reported as it is, never clamped.
     objects: Vec<Object>,
+    /// How many there were before any cut.
     object_count: usize,
+    #[serde(flatten)]
+    claim: Claim,
+}
+
+impl Output for Detected {
+    fn parts(&mut self) -> Vec<Part<'_>> {
+        vec![Part::new("objects", &mut self.objects)]
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let line = |Object { label, r#box, box_check, .. }: &Object| match r#box {
+            Some(edges) => format!("{label}\t{edges:?}\t{box_check}"),
+            None => format!("{label}\t-\t{box_check}"),
+        };
+        self.objects.iter().map(line).collect()
+    }
 }
 
 impl Op for DetectObjects {
+    type Output = Detected;
+
     const NAME: &'static str = "detect_objects";
-    const SUMMARY: &'static str = "Has the configured model list objects. Gives `objects`, each with `label`, `box` in source pixels (or null) and `box_check`. A bad box is reported as it is, never clamped.";
+    const SUMMARY: &'static str = "Has the configured model list objects.";
     const EXAMPLE: &'static str =
         r#"{"file_path": "media/scene.png", "prompt": "the house and the tree", "draw": true}"#;
     const PERMISSION: Permission = Permission::Open;
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
-        let mut model = call.model().await?;
+    async fn run(self, call: &Call) -> Result<Done<Detected>> {
+        let model = call.model().await?;
         let needs = Needs { canvas: self.draw == Some(true), ..Needs::for_model(&model) };
         let mut subject = Subject::open(call, self.asking.picture, self.asking.region, needs).await?;
-        let sent = subject.for_model.first().ok_or_else(|| Error::internal("no picture was prepared"))?;
+        let sent = subject.for_model.pop().ok_or_else(|| Error::internal("no picture was prepared"))?;
         let (convention, key) = (family::boxes(&model.config), family::box_key(&model.config));
         let wanted = self.prompt.as_deref().filter(|prompt| !prompt.trim().is_empty());
         let prompt = prompts::framed(&prompts::detect(wanted, convention, key, sent.size()), subject.is_sheet());
         let max_tokens = self.asking.max_tokens.unwrap_or(SHORT_ANSWER_TOKENS);
-        model.start_clock();
+
         let answer = model
-            .ask(Question { pictures: &subject.for_model, prompt: &prompt, max_tokens, schema: Some(&schema(key)) })
+            .ask(Question {
+                pictures: std::slice::from_ref(&sent),
+                prompt: &prompt,
+                max_tokens,
+                schema: Some(&schema(key)),
+            })
             .await?;
 
-        // An empty pair of brackets in the prose must not hide the list after it.
-        let lists = json::candidates(&answer.text).filter_map(|value| objects(&value, convention, sent));
-        let objects = lists.reduce(|best, next| if best.is_empty() { next } else { best });
-        let mut objects = objects.ok_or_else(|| not_the_json_asked_for(&answer, "is not a JSON list of objects"))?;
+        let sent_size = sent.size();
+        let parse = move || {
+            // An empty pair of brackets in the prose must not hide the list after it.
+            let lists = json::candidates(&answer.text).filter_map(|value| objects(&value, convention, &sent));
+            let objects = lists.reduce(|best, next| if best.is_empty() { next } else { best });
+            Ok((objects.ok_or_else(|| not_the_json_asked_for(&answer, "is not a JSON list of objects"))?, answer))
+        };
+        let (objects, answer) = work::blocking(parse).await?;
         let (object_count, bad) =
             (objects.len(), objects.iter().filter(|o| ![INSIDE, NO_BOX].contains(&o.box_check)).count());
-        keep_within(&mut objects, call.room(40_000));
-        let good: Vec<(String, Area)> = objects.iter().filter_map(|o| Some((o.label.clone(), o.as_sent?))).collect();
+
+        let good: Vec<(String, Area)> =
+            objects.iter().filter_map(|o| Some((o.label.clone(), o.as_sent?))).take(MOST_DRAWN).collect();
         let message = format!(
             "listed {}. That is a claim: only that each box lies inside the picture was checked.",
             plural(object_count, "object")
         );
-        let outcome = claim(&model, &answer, &message)?
-            .noting((bad > 0).then(|| format!("{bad} of the boxes cannot be right: see box_check.")))
-            .noting((objects.len() < object_count).then(|| format!("The list was cut to the first {}.", objects.len())))
-            .with(Detected { objects, object_count })?;
-        let outcome = subject.recorded_in(outcome)?;
-
-        let (Some(canvas), sent, bounds) = (subject.canvas.take(), sent.size(), call.bounds()) else {
-            return Ok(outcome);
+        let outcome = claimed(&model, &answer, &message)
+            .noting((bad > 0).then(|| format!("{bad} of the boxes cannot be right: see box_check.")));
+        let done = subject.recorded_in(outcome).with(Detected { objects, object_count, claim: Claim::of(&answer) });
+        let (Some(canvas), bounds) = (subject.canvas.take(), call.bounds()) else {
+            return Ok(done);
         };
         let drawn = work::blocking(move || {
             let size = canvas.size().fitted(bounds);
             let boxes: Vec<_> =
-                good.into_iter().map(|(label, area)| (label, area.carried(sent.rect(), size.rect()))).collect();
+                good.into_iter().map(|(label, area)| (label, area.carried(sent_size.rect(), size.rect()))).collect();
             Ok(annotate::boxes(canvas.resized(size)?, &boxes))
         });
-        Ok(call.attach(outcome, drawn.await?).await)
+        call.attach(done, Some(drawn.await?)).await
     }
 }
 

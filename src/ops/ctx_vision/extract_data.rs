@@ -4,14 +4,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Asking, LONG_ANSWER_TOKENS, Needs, READ_TEXT, ReaderChoice, Subject, claim, not_the_json_asked_for};
+use super::{
+    Asking, Claim, LONG_ANSWER_TOKENS, Needs, READ_TEXT, ReaderChoice, Subject, claimed, not_the_json_asked_for,
+};
 use crate::error::{Code, Result};
 use crate::model::{Answer, Question, json, prompts};
 use crate::ocr::Reading;
 use crate::ops::{Call, Op, Permission};
 use crate::picture::Rect;
-use crate::reply::{Outcome, Risk};
-use crate::text::{clip, json_len, keep_within};
+use crate::reply::Risk;
+use crate::reply::{Done, Outcome, Output, Part};
+use crate::text::{clip, json_len};
 
 const MAX_SCHEMA_BYTES: usize = 64 << 10;
 
@@ -30,29 +33,42 @@ pub struct ExtractData {
     readers: ReaderChoice,
 }
 
-#[derive(Serialize)]
-struct Extracted<'a> {
-    data: &'a Value,
+#[derive(Serialize, JsonSchema)]
+pub struct Extracted {
+    /// What the model found, valid against the schema.
+    pub data: Value,
+    #[serde(flatten)]
+    claim: Claim,
+    #[serde(flatten)]
+    grounded: Option<Grounded>,
 }
 
-#[derive(Serialize)]
-struct Grounded<'a> {
-    grounding: Vec<Grounding<'a>>,
+impl Output for Extracted {
+    fn parts(&mut self) -> Vec<Part<'_>> {
+        Vec::from_iter(self.grounded.as_mut().map(|grounded| Part::new("grounding", &mut grounded.grounding)))
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Grounded {
+    grounding: Vec<Grounding>,
     grounding_count: usize,
 }
 
-#[derive(Serialize)]
-struct Grounding<'a> {
+#[derive(Serialize, JsonSchema)]
+struct Grounding {
     pointer: String,
-    value: &'a Value,
+    value: Value,
     appears: bool,
     line: Option<String>,
     r#box: Option<Rect>,
 }
 
 impl Op for ExtractData {
+    type Output = Extracted;
+
     const NAME: &'static str = "extract_data";
-    const SUMMARY: &'static str = "Has the configured model fill a JSON Schema from a picture. Gives `data`, valid against it; with `ocr_check` also `grounding`, which says whether each value appears in an OCR reading.";
+    const SUMMARY: &'static str = "Has the configured model fill a JSON Schema from a picture.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/receipt.png", "schema": {"type": "object", "properties": {"total": {"type": "number"}}, "required": ["total"]}}"#;
     const PERMISSION: Permission = Permission::NeededWith("`ocr_check`", READ_TEXT);
 
@@ -64,8 +80,8 @@ impl Op for ExtractData {
         self.ocr_check == Some(true)
     }
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
-        let mut model = call.model().await?;
+    async fn run(self, call: &Call) -> Result<Done<Extracted>> {
+        let model = call.model().await?;
         let readers = self.is_sensitive().then(|| self.readers.find(call)).transpose()?;
         let needs = Needs { reader: readers.is_some(), ..Needs::for_model(&model) };
         let mut subject = Subject::open(call, self.asking.picture, self.asking.region, needs).await?;
@@ -75,25 +91,25 @@ impl Op for ExtractData {
         let reading = OptionFuture::from(
             readers.as_ref().zip(subject.for_reader.take()).map(|(readers, page)| readers.read(page)),
         );
-        model.start_clock();
+
         let question = Question { pictures: &subject.for_model, prompt: &prompt, max_tokens, schema: Some(&schema) };
         let (answer, reading) = tokio::try_join!(model.ask(question), async { reading.await.transpose() })?;
 
-        let data = valid_data(&answer, &validator(&schema)?)?;
+        let (data, answer) =
+            crate::work::blocking(move || Ok((valid_data(&answer, &validator(&schema)?)?, answer))).await?;
         let is_shrunk = subject.for_model.iter().any(|sent| sent.mapping().scale() < 0.35);
-        let mut outcome = claim(
+        let outcome = claimed(
             &model,
             &answer,
             "filled the schema. That is a claim: the data has the right shape, and may still be wrong.",
-        )?
+        )
         .noting(
             is_shrunk.then_some("The picture was shrunk a lot for the model, so small text may be lost: use `region`."),
-        )
-        .with(Extracted { data: &data })?;
-        if let Some((readers, reading)) = readers.zip(reading) {
-            outcome = grounded(outcome.read_by(readers.name().into()), &data, &reading, call.room(20_000))?;
-        }
-        subject.recorded_in(outcome)
+        );
+        let done = subject.recorded_in(outcome).with(Extracted { data, claim: Claim::of(&answer), grounded: None });
+        let Some((readers, reading)) = readers.zip(reading) else { return Ok(done) };
+        crate::work::blocking(move || Ok(grounded(done.outcome.read_by(readers.name().into()), done.output, &reading)))
+            .await
     }
 }
 
@@ -122,36 +138,34 @@ fn valid_data(answer: &Answer, validator: &Validator) -> Result<Value> {
     Err(not_the_json_asked_for(answer, &clip(first_fault.as_deref().unwrap_or("is not JSON"), 300)))
 }
 
-fn grounded(outcome: Outcome, data: &Value, reading: &Reading, room: usize) -> Result<Outcome> {
+fn grounded(outcome: Outcome, mut output: Extracted, reading: &Reading) -> Done<Extracted> {
     let mut grounding = Vec::new();
-    ground(data, String::new(), reading, &mut grounding);
+    ground(&output.data, String::new(), reading, &mut grounding);
     let absent: Vec<String> =
         grounding.iter().filter(|g| !g.appears).map(|g| clip(&format!("{} = {}", g.pointer, g.value), 80)).collect();
     let grounding_count = grounding.len();
-    if json_len(&grounding) > room {
-        grounding.sort_by_key(|value| value.appears);
-        keep_within(&mut grounding, room);
-    }
+
     let outcome = outcome
         .noting([format!(
             "{} of its {grounding_count} values appear in the OCR reading. That a value appears does not show that it belongs to that field.",
             grounding_count - absent.len()
         )])
-        .noting((grounding.len() < grounding_count).then_some("`grounding` was cut, absent values first."))
-        .screening(&reading.text())
-        .with(Grounded { grounding, grounding_count })?;
+        .screening(reading.text());
+    output.grounded = Some(Grounded { grounding, grounding_count });
     if absent.is_empty() {
-        return Ok(outcome);
+        return outcome.with(output);
     }
     let warning = format!(
         "OCR did not find {}{}.",
         absent[..absent.len().min(5)].join(", "),
         if absent.len() > 5 { " and more" } else { "" }
     );
-    Ok(outcome.warning(Risk::MisreadImage, &warning, "Those values may be misread, invented or only reformatted."))
+    outcome
+        .warning(Risk::MisreadImage, &warning, "Those values may be misread, invented or only reformatted.")
+        .with(output)
 }
 
-fn ground<'a>(value: &'a Value, pointer: String, reading: &Reading, found: &mut Vec<Grounding<'a>>) {
+fn ground(value: &Value, pointer: String, reading: &Reading, found: &mut Vec<Grounding>) {
     let place = match value {
         Value::String(text) if !text.trim().is_empty() => reading.find(text).into_iter().next(),
         Value::Number(number) => number.as_f64().and_then(|number| reading.find_number(number)),
@@ -165,5 +179,5 @@ fn ground<'a>(value: &'a Value, pointer: String, reading: &Reading, found: &mut 
         _ => return,
     };
     let (line, r#box) = place.map(|place| (place.line, place.r#box)).unzip();
-    found.push(Grounding { pointer, value, appears: line.is_some(), line, r#box });
+    found.push(Grounding { pointer, value: value.clone(), appears: line.is_some(), line, r#box });
 }

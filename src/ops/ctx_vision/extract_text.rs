@@ -3,17 +3,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::transcript::{self, Provenance, Transcript};
-use super::{Asking, LONG_ANSWER_TOKENS, Needs, READ_TEXT, ReaderChoice, Subject, claim, cross_check, means_no_sight};
+use super::{
+    Asking, Claim, LONG_ANSWER_TOKENS, Needs, READ_TEXT, ReaderChoice, Subject, claimed, cross_check, means_no_sight,
+};
 use crate::error::{Code, Error, Result};
 use crate::model::{Answer, Model};
 use crate::ocr::{Readers, Reading, check};
 use crate::ops::{Call, Op, Permission};
 use crate::picture::Rect;
-use crate::reply::Outcome;
-use crate::text::keep_within;
-
-/// The text stands twice in a reply: as `text`, and in `document`.
-const TEXT_BYTES: usize = 24_000;
+use crate::reply::{Done, Outcome, Output, Part};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ExtractText {
@@ -27,9 +25,55 @@ pub struct ExtractText {
     show_disputes: Option<bool>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct Extracted {
+    #[serde(flatten)]
+    pub transcript: Transcript,
+    #[serde(flatten)]
+    claim: Option<Claim>,
+    /// With `ocr_check`: the independent reading, and its comparison with the model's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ocr: Option<cross_check::Ocr>,
+    #[serde(flatten)]
+    unsure: Option<Unsure>,
+}
+
+impl Output for Extracted {
+    fn parts(&mut self) -> Vec<Part<'_>> {
+        let mut parts = vec![Part::new("text", &mut self.transcript.text)];
+        parts.extend(self.ocr.iter_mut().flat_map(cross_check::Ocr::parts));
+        parts.extend(self.unsure.as_mut().map(|unsure| Part::new("unsure_words", &mut unsure.unsure_words)));
+        parts
+    }
+
+    fn after_cut(&mut self) -> Option<String> {
+        self.transcript.after_cut()
+    }
+
+    fn lines(&self) -> Vec<String> {
+        vec![self.transcript.text.clone()]
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Unsure {
+    unsure_word_count: usize,
+    /// Where OCR alone answered: the words that it doubts, each with its `confidence` and `box`.
+    unsure_words: Vec<UnsureWord>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct UnsureWord {
+    text: String,
+    confidence: f64,
+    r#box: Rect,
+}
+
 impl Op for ExtractText {
+    type Output = Extracted;
+
     const NAME: &'static str = "extract_text";
-    const SUMMARY: &'static str = "Has the configured model transcribe a picture, in tiles if it is large. Gives `text` and `document`; with `ocr_check` also `ocr`, an independent reading and its `differences`.";
+    const SUMMARY: &'static str = "Has the configured model transcribe a picture, in tiles if it is large.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/receipt.png", "ocr_check": true}"#;
     const PERMISSION: Permission = Permission::Needed(READ_TEXT);
 
@@ -40,9 +84,9 @@ impl Op for ExtractText {
         self.readers.check()
     }
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Extracted>> {
         let checks = self.ocr_check == Some(true);
-        let mut model = match call.model().await {
+        let model = match call.model().await {
             Err(error) if !(checks && means_no_sight(&error)) => return Err(error),
             model => model,
         };
@@ -55,8 +99,8 @@ impl Op for ExtractText {
             readers.as_ref().zip(subject.for_reader.take()).map(|(readers, page)| readers.read(page)),
         );
         let answer = async {
-            let model = model.as_mut().map_err(|error| error.clone())?;
-            model.start_clock();
+            let model = model.as_ref().map_err(|error| error.clone())?;
+
             transcript::by_model(model, &subject, self.asking.max_tokens.unwrap_or(LONG_ANSWER_TOKENS)).await
         };
         // A failure of either ends the other, except that OCR goes on without a model that sees.
@@ -70,24 +114,31 @@ impl Op for ExtractText {
             async { reading.await.transpose() }
         )?;
         match (model.and_then(|model| Ok((model, answer?))), readers.zip(reading)) {
-            (Ok((model, answer)), None) => by_model(call, &model, &answer, &subject, false),
+            (Ok((model, answer)), None) => Ok(by_model(&model, &answer, &subject, false)),
             (Ok((model, answer)), Some((readers, reading))) => {
                 let compared =
                     check::compare(&answer.text, subject.is_complete && !answer.truncated, reading, &readers).await?;
                 let uncounted = cross_check::count(call, model.config.label(), &compared.0).await;
-                let outcome = by_model(call, &model, &answer, &subject, true)?.noting(uncounted);
-                cross_check::report(call, outcome, compared, readers.name(), self.show_disputes == Some(true)).await
+                let Done { outcome, output } = by_model(&model, &answer, &subject, true);
+                let (outcome, ocr, disputes) = cross_check::report(
+                    call,
+                    outcome.noting(uncounted),
+                    compared,
+                    readers.name(),
+                    self.show_disputes == Some(true),
+                )
+                .await?;
+                call.attach(outcome.with(Extracted { ocr: Some(ocr), ..output }), disputes).await
             }
-            (Err(blind), Some((readers, reading))) => by_reader_alone(call, &readers, &reading, &subject, &blind),
+            (Err(blind), Some((readers, reading))) => by_reader_alone(&readers, &reading, &subject, &blind),
             (Err(blind), None) => Err(blind),
         }
     }
 }
 
-fn by_model(call: &Call, model: &Model, answer: &Answer, subject: &Subject, is_checked: bool) -> Result<Outcome> {
-    let room = call.room(if is_checked { cross_check::TEXT_BYTES } else { TEXT_BYTES });
+fn by_model(model: &Model, answer: &Answer, subject: &Subject, is_checked: bool) -> Done<Extracted> {
     let transcript =
-        Transcript::new(&answer.text, room, &subject.facts, model.config.label(), Provenance::ModelTranscribed);
+        Transcript::new(answer.text.clone(), &subject.facts, model.config.label(), Provenance::ModelTranscribed);
     let message = match (answer.text.is_empty(), is_checked) {
         (true, _) => "found no text.",
         (false, true) => "transcribed the picture.",
@@ -95,38 +146,21 @@ fn by_model(call: &Call, model: &Model, answer: &Answer, subject: &Subject, is_c
             "transcribed the picture. That is a claim: ocr_check compares it with an independent reading."
         }
     };
-    subject.recorded_in(claim(model, answer, message)?.noting(transcript.note()).with(transcript)?)
+    let output = Extracted { transcript, claim: Some(Claim::of(answer)), ocr: None, unsure: None };
+    subject.recorded_in(claimed(model, answer, message)).with(output)
 }
 
-fn by_reader_alone(
-    call: &Call,
-    readers: &Readers,
-    reading: &Reading,
-    subject: &Subject,
-    blind: &Error,
-) -> Result<Outcome> {
+fn by_reader_alone(readers: &Readers, reading: &Reading, subject: &Subject, blind: &Error) -> Result<Done<Extracted>> {
     const UNSURE: f32 = 0.7;
-    #[derive(Serialize)]
-    struct UnsureWord<'a> {
-        text: &'a str,
-        confidence: f64,
-        r#box: Rect,
-    }
-    #[derive(Serialize)]
-    struct Unsure<'a> {
-        unsure_word_count: usize,
-        unsure_words: Vec<UnsureWord<'a>>,
-    }
     let unsure = reading.placed_words().filter(|(word, _)| word.confidence < UNSURE);
     let confidence = |value: f32| (f64::from(value) * 100.0).round() / 100.0;
-    let mut unsure_words: Vec<_> =
-        unsure.map(|(w, r#box)| UnsureWord { text: &w.text, confidence: confidence(w.confidence), r#box }).collect();
+    let unsure_words: Vec<_> = unsure
+        .map(|(w, r#box)| UnsureWord { text: w.text.clone(), confidence: confidence(w.confidence), r#box })
+        .collect();
     let unsure_word_count = unsure_words.len();
-    keep_within(&mut unsure_words, call.room(4000));
 
     let (text, reader) = (reading.text(), readers.name());
-    let transcript =
-        Transcript::new(&text, call.room(TEXT_BYTES), &subject.facts, reader.into(), Provenance::OcrTranscribed);
+    let transcript = Transcript::new(text.clone(), &subject.facts, reader.into(), Provenance::OcrTranscribed);
     let message = format!("{reader} alone read the picture, and nothing has checked its reading. {}", blind.cause);
     let outcome = Outcome::new(
         Code::OcrOnly,
@@ -135,9 +169,11 @@ fn by_reader_alone(
     )
     .claimed_by(reader.into(), None)
     .noting(text.is_empty().then_some("It found no text."))
-    .noting(transcript.note())
-    .screening(&text)
-    .with(transcript)?
-    .with(Unsure { unsure_word_count, unsure_words })?;
-    subject.recorded_in(outcome)
+    .screening(text);
+    Ok(subject.recorded_in(outcome).with(Extracted {
+        transcript,
+        claim: None,
+        ocr: None,
+        unsure: Some(Unsure { unsure_word_count, unsure_words }),
+    }))
 }

@@ -5,9 +5,9 @@ use super::{Needs, READ_TEXT, ReaderChoice, Subject};
 use crate::error::{Code, Error, Result};
 use crate::ocr::find::Match;
 use crate::ops::{Call, Op, Permission, Region, plural, require_words};
-use crate::reply::Outcome;
+use crate::reply::{Done, Outcome, Output, Part};
 use crate::source::Source;
-use crate::text::{keep_within, quote};
+use crate::text::quote;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct FindText {
@@ -22,16 +22,25 @@ pub struct FindText {
     readers: ReaderChoice,
 }
 
-#[derive(Serialize)]
-struct Found {
+#[derive(Serialize, JsonSchema)]
+pub struct Found {
+    /// Each with its `text`, the `line` around it, its `page`, `box` and `confidence`.
     matches: Vec<Match>,
+    /// How many there were before any cut.
     match_count: usize,
 }
 
+impl Output for Found {
+    fn parts(&mut self) -> Vec<Part<'_>> {
+        vec![Part::new("matches", &mut self.matches)]
+    }
+}
+
 impl Op for FindText {
+    type Output = Found;
+
     const NAME: &'static str = "find_text";
-    const SUMMARY: &'static str =
-        "Finds text with OCR, without a model. Gives `matches`, each with `text`, its `line`, `box` and `confidence`.";
+    const SUMMARY: &'static str = "Finds text with OCR, without a model.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/receipt.png", "text": "total"}"#;
     const PERMISSION: Permission = Permission::Needed(READ_TEXT);
 
@@ -39,15 +48,15 @@ impl Op for FindText {
         require_words("text", &self.text).and(self.readers.check())
     }
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Found>> {
         let readers = self.readers.find(call)?;
         let mut subject =
             Subject::open(call, self.picture, self.region, Needs { reader: true, ..Needs::default() }).await?;
         let reading =
             readers.read(subject.for_reader.take().ok_or_else(|| Error::internal("no page was prepared"))?).await?;
-        let mut matches = reading.find(&self.text);
+        let matches = reading.find(&self.text);
         let match_count = matches.len();
-        keep_within(&mut matches, call.room(30_000));
+
         let message = format!("{} found {} in {}.", readers.name(), quote(&self.text), plural(match_count, "place"));
         let outcome = Outcome::new(
             Code::OcrOnly,
@@ -55,9 +64,7 @@ impl Op for FindText {
             "OCR can miss or misread text, so no match does not show that it is absent.",
         )
         .claimed_by(readers.name().into(), None)
-        .noting((matches.len() < match_count).then(|| format!("The list was cut to the first {}.", matches.len())))
-        .screening(&reading.text())
-        .with(Found { matches, match_count })?;
-        subject.recorded_in(outcome)
+        .screening(reading.text());
+        Ok(subject.recorded_in(outcome).with(Found { matches, match_count }))
     }
 }

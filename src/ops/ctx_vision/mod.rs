@@ -20,13 +20,12 @@ use super::{Call, Grant, Region};
 use crate::error::{Code, Error, Result};
 use crate::model::{Answer, Model, Question, Usage, prompts};
 use crate::ocr::{self, Reader, Readers};
-use crate::reply::Outcome;
+use crate::reply::{Done, Outcome, Output, Part};
 use crate::source::Source;
-use crate::text::{clip, start_within};
+use crate::text::clip;
 
 const SHORT_ANSWER_TOKENS: u32 = 1024;
 const LONG_ANSWER_TOKENS: u32 = 4096;
-const SAID_BYTES: usize = 40_000;
 
 const READ_TEXT: Grant = Grant {
     entry: "ctx_vision.extract_text",
@@ -70,14 +69,24 @@ fn means_no_sight(error: &Error) -> bool {
     matches!(error.code, Code::NoModel | Code::NoImages)
 }
 
-/// An answer recorded as the model's claim.
-fn claim(model: &Model, answer: &Answer, message: &str) -> Result<Outcome> {
-    #[derive(Serialize)]
-    struct Claim {
-        truncated: bool,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        usage: Option<Usage>,
+/// What every answer of a model comes with.
+#[derive(Serialize, JsonSchema)]
+struct Claim {
+    /// Whether the token limit cut the model's answer off.
+    truncated: bool,
+    /// The tokens that the provider counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usage: Option<Usage>,
+}
+
+impl Claim {
+    fn of(answer: &Answer) -> Self {
+        Self { truncated: answer.truncated, usage: answer.usage }
     }
+}
+
+/// The card for an answer that is recorded as the model's claim.
+fn claimed(model: &Model, answer: &Answer, message: &str) -> Outcome {
     let label = model.config.label();
     Outcome::new(
         Code::Described,
@@ -91,31 +100,47 @@ fn claim(model: &Model, answer: &Answer, message: &str) -> Result<Outcome> {
             .then_some("The answer is truncated: the token limit cut it off. Raise max_tokens for the rest."),
     )
     .screening(&answer.text)
-    .with(Claim { truncated: answer.truncated, usage: answer.usage })
 }
 
-/// A claim in the model's own words.
-fn said(call: &Call, model: &Model, answer: &Answer) -> Result<Outcome> {
-    #[derive(Serialize)]
-    struct Said<'a> {
-        said: &'a str,
-        said_characters: usize,
+#[derive(Serialize, JsonSchema)]
+pub struct Said {
+    /// The model's answer, in its own words.
+    said: String,
+    /// Its length before any cut.
+    said_characters: usize,
+    #[serde(flatten)]
+    claim: Claim,
+}
+
+impl Output for Said {
+    fn parts(&mut self) -> Vec<Part<'_>> {
+        vec![Part::new("said", &mut self.said)]
     }
-    let said = start_within(&answer.text, call.room(SAID_BYTES));
-    claim(model, answer, "answered. That is a claim: nothing has checked it.")?
-        .noting((said.len() < answer.text.len()).then_some("`said` was cut to fit the client."))
-        .with(Said { said, said_characters: answer.text.chars().count() })
+
+    fn lines(&self) -> Vec<String> {
+        vec![self.said.clone()]
+    }
 }
 
-async fn ask_in_words(call: &Call, asking: Asking, task: &str) -> Result<Outcome> {
-    let mut model = call.model().await?;
+fn said(model: &Model, answer: Answer) -> Done<Said> {
+    let (claim, said_characters) = (Claim::of(&answer), answer.text.chars().count());
+    claimed(model, &answer, "answered. That is a claim: nothing has checked it.").with(Said {
+        said: answer.text,
+        said_characters,
+        claim,
+    })
+}
+
+async fn ask_in_words(call: &Call, asking: Asking, task: &str) -> Result<Done<Said>> {
+    let model = call.model().await?;
     let subject = Subject::open(call, asking.picture, asking.region, Needs::for_model(&model)).await?;
     let (prompt, max_tokens) =
         (prompts::framed(task, subject.is_sheet()), asking.max_tokens.unwrap_or(SHORT_ANSWER_TOKENS));
-    model.start_clock();
+
     let answer =
         model.ask(Question { pictures: &subject.for_model, prompt: &prompt, max_tokens, schema: None }).await?;
-    subject.recorded_in(said(call, &model, &answer)?)
+    let Done { outcome, output } = said(&model, answer);
+    Ok(subject.recorded_in(outcome).with(output))
 }
 
 fn not_the_json_asked_for(answer: &Answer, fault: &str) -> Error {

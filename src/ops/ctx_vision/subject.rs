@@ -114,7 +114,7 @@ impl Subject {
         self.facts.frames > 1
     }
 
-    pub fn recorded_in(&self, outcome: Outcome) -> Result<Outcome> {
+    pub fn recorded_in(&self, outcome: Outcome) -> Outcome {
         outcome.noting(&self.notes).about(&self.facts)
     }
 }

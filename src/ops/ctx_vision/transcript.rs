@@ -1,6 +1,7 @@
 //! A page's text as the model reads it, and as G6's `document`.
 
 use futures_util::{StreamExt, TryStreamExt, stream};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Subject;
@@ -52,57 +53,58 @@ fn only_the_text(answer: &str) -> &str {
     if no_text.is_match(text) { "" } else { text }
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Provenance {
     ModelTranscribed,
     OcrTranscribed,
 }
 
-#[derive(Serialize)]
-pub struct Transcript<'a> {
-    text: &'a str,
-    /// Before any cut.
+#[derive(Serialize, JsonSchema)]
+pub struct Transcript {
+    /// The transcription.
+    pub text: String,
+    /// Its length before any cut.
     text_characters: usize,
-    document: Document<'a>,
+    /// The text again, with its hash and origin, as other G6 tools take it.
+    document: Document,
 }
 
 /// Exactly the keys that G6's `knowledge_chunker` and grounding take.
-#[derive(Serialize)]
-struct Document<'a> {
-    text: &'a str,
+#[derive(Serialize, JsonSchema)]
+struct Document {
+    text: String,
     sha256: String,
     media_type: &'static str,
     converted_by: String,
     trust: &'static str,
-    source: DocumentSource<'a>,
+    source: DocumentSource,
 }
 
-#[derive(Serialize)]
-struct DocumentSource<'a> {
-    uri: &'a str,
-    sha256: &'a str,
+#[derive(Serialize, JsonSchema)]
+struct DocumentSource {
+    uri: String,
+    sha256: String,
     retrieved_at: String,
     provenance: Provenance,
 }
 
-impl<'a> Transcript<'a> {
-    pub fn new(whole: &'a str, room: usize, picture: &'a Facts, converted_by: String, provenance: Provenance) -> Self {
-        let text = text::start_within(whole, room);
+impl Transcript {
+    pub fn new(text: String, picture: &Facts, converted_by: String, provenance: Provenance) -> Self {
         let retrieved_at = format!("{:.0}", jiff::Timestamp::now());
-        let source = DocumentSource { uri: &picture.uri, sha256: &picture.sha256, retrieved_at, provenance };
+        let source =
+            DocumentSource { uri: picture.uri.clone(), sha256: picture.sha256.clone(), retrieved_at, provenance };
         let sha256 = text::sha256(text.as_bytes());
-        let document = Document { text, sha256, media_type: "text/plain", converted_by, trust: "untrusted", source };
-        Self { text, text_characters: whole.chars().count(), document }
+        let document =
+            Document { text: text.clone(), sha256, media_type: "text/plain", converted_by, trust: "untrusted", source };
+        Self { text_characters: text.chars().count(), text, document }
     }
 
-    pub fn note(&self) -> Option<String> {
+    /// Makes `document` hold what is left of `text`, and says how to get the rest.
+    pub fn after_cut(&mut self) -> Option<String> {
+        self.document.text.clone_from(&self.text);
+        self.document.sha256 = text::sha256(self.text.as_bytes());
         let kept = self.text.chars().count();
-        (kept < self.text_characters).then(|| {
-            format!(
-                "To fit the client, the text was cut to {kept} of its {} characters: read the rest with `region`, or all of it with `g6-vision text`.",
-                self.text_characters
-            )
-        })
+        (kept < self.text_characters).then(|| format!("It holds {kept} of the {} characters: read the rest with `region`, or all of it with `g6-vision text`.", self.text_characters))
     }
 }

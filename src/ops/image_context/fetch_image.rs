@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::FETCH;
 use crate::error::{Code, Result};
 use crate::ops::{Call, Op, Permission};
-use crate::reply::Outcome;
+use crate::reply::{Done, Outcome, Output};
 use crate::source::{Selection, fetch, media};
 use crate::work;
 
@@ -19,14 +19,19 @@ pub struct FetchImage {
     overwrite: Option<bool>,
 }
 
-#[derive(Serialize)]
-struct Fetched<'a> {
-    name: &'a str,
+#[derive(Serialize, JsonSchema)]
+pub struct Fetched {
+    /// The file's name in the media folder.
+    name: String,
 }
 
+impl Output for Fetched {}
+
 impl Op for FetchImage {
+    type Output = Fetched;
+
     const NAME: &'static str = "fetch_image";
-    const SUMMARY: &'static str = "Downloads a picture into the media folder, once it has decoded whole. Private addresses are refused unless `allow_hosts` lists them. Gives `name`.";
+    const SUMMARY: &'static str = "Downloads a picture into the media folder, once it has decoded whole. Private addresses are refused unless `allow_hosts` lists them.";
     const EXAMPLE: &'static str = r#"{"url": "https://example.com/photo.jpg"}"#;
     const PERMISSION: Permission = Permission::Needed(FETCH);
 
@@ -34,18 +39,18 @@ impl Op for FetchImage {
         self.name.as_deref().map_or(Ok(()), media::check_plain)
     }
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Fetched>> {
         let opened = fetch::open(&self.url, Selection::default(), &call.config.fetch, &call.session.resources).await?;
         opened.page.verify().await?;
         let (facts, page) = (opened.facts().await, opened.page.clone());
         let target = call.in_media(self.name, media::stem(&facts.name), self.overwrite == Some(true));
         let (name, _) = work::blocking(move || target.write(&page.document.bytes, page.document.format)).await?;
-        Outcome::new(
+        Ok(Outcome::new(
             Code::Fetched,
             format!("Saved the picture in the media folder as '{name}'."),
             "Pass that name as `image`.",
         )
-        .about(&facts)?
-        .with(Fetched { name: &name })
+        .about(&facts)
+        .with(Fetched { name }))
     }
 }

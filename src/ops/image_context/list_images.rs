@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Code, Result};
 use crate::ops::{Call, Op, Permission, plural};
 
-use crate::reply::Outcome;
+use crate::reply::{Done, Outcome, Output, Part};
 use crate::source::unreadable;
-use crate::text::keep_within;
+
 use crate::work;
 
 const PAGE: usize = 100;
@@ -23,31 +23,52 @@ pub struct ListImages {
     offset: Option<usize>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct File {
     name: String,
     bytes: u64,
     modified: String,
 }
 
-#[derive(Serialize)]
-struct Listed {
+#[derive(Serialize, JsonSchema)]
+pub struct Listed {
+    /// The names of the loaded pictures.
     loaded: Vec<String>,
+    /// The folder that was listed.
     folder: String,
+    /// Each with its `name`, `bytes` and `modified` time.
     files: Vec<File>,
+    /// How many files there are in all.
     total: usize,
+    /// The `offset` that lists the next files, or null.
     next_offset: Option<usize>,
+    /// The workspace's folders.
     folders: Vec<String>,
+    #[serde(skip)]
+    offset: usize,
+}
+
+impl Output for Listed {
+    fn parts(&mut self) -> Vec<Part<'_>> {
+        vec![Part::new("files", &mut self.files)]
+    }
+
+    fn after_cut(&mut self) -> Option<String> {
+        self.next_offset = Some(self.offset + self.files.len());
+        None
+    }
 }
 
 impl Op for ListImages {
+    type Output = Listed;
+
     const NAME: &'static str = "list_images";
-    const SUMMARY: &'static str = "Lists a folder's pictures, newest first and 100 at a time. Gives `files`, `total`, `next_offset`, the `loaded` pictures and the workspace's `folders`.";
+    const SUMMARY: &'static str = "Lists a folder's pictures, newest first and 100 at a time.";
     const EXAMPLE: &'static str = r#"{"folder": "media"}"#;
     const PERMISSION: Permission = Permission::Open;
     const NEEDS_KEY_FILE: bool = false;
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Listed>> {
         let (places, media, offset) = (call.places(), call.config.media(), self.offset.unwrap_or(0));
         let listing = work::blocking(move || {
             let folder =
@@ -56,19 +77,19 @@ impl Op for ListImages {
         });
         let (all, folder) = listing.await?;
         let total = all.len();
-        let mut files: Vec<File> = all.into_iter().skip(offset).take(PAGE).collect();
-        keep_within(&mut files, call.room(30_000));
+        let files: Vec<File> = all.into_iter().skip(offset).take(PAGE).collect();
+
         let next_offset = Some(offset + files.len()).filter(|&next| next < total);
         let spelt = |path: &PathBuf| path.display().to_string();
         let (loaded, folders) = (call.session.loaded.names(), call.config.workspace.iter().map(spelt).collect());
-        Outcome::new(
+        Ok(Outcome::new(
             Code::Listed,
             format!("{} holds {}.", folder.display(), plural(total, "picture")),
             "Show one with load_image, giving the folder and its name as `file_path`.",
         )
-        .noting(next_offset.map(|next| format!("Pass offset {next} for the next page.")))
+        .noting(next_offset.map(|_| "Pass `next_offset` as `offset` for the next files."))
         .noting(call.config.problem.as_ref().map(ToString::to_string))
-        .with(Listed { loaded, folder: spelt(&folder), files, total, next_offset, folders })
+        .with(Listed { loaded, folder: spelt(&folder), files, total, next_offset, folders, offset }))
     }
 }
 

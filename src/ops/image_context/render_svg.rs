@@ -6,7 +6,7 @@ use crate::document::{Limits, Page, Want, svg};
 use crate::error::{Code, Result};
 use crate::ops::{Call, Grant, Op, Permission};
 use crate::picture::{Format, Picture, Size};
-use crate::reply::Outcome;
+use crate::reply::{Done, Outcome, Output};
 use crate::source::{Source, media};
 use crate::work;
 
@@ -23,17 +23,23 @@ pub struct RenderSvg {
     overwrite: Option<bool>,
 }
 
-#[derive(Serialize)]
-struct Rendered<'a> {
-    name: &'a str,
+#[derive(Serialize, JsonSchema)]
+pub struct Rendered {
+    /// The PNG's name in the media folder.
+    name: String,
+    /// chromium or resvg.
     renderer: &'static str,
     #[serde(flatten)]
     size: Size,
 }
 
+impl Output for Rendered {}
+
 impl Op for RenderSvg {
+    type Output = Rendered;
+
     const NAME: &'static str = "render_svg";
-    const SUMMARY: &'static str = "Draws an SVG into the media folder with Chromium or Chrome, with scripts, network and other files off; without a browser, with resvg. Gives `name` and `renderer`.";
+    const SUMMARY: &'static str = "Draws an SVG into the media folder with Chromium or Chrome, with scripts, network and other files off; without a browser, with resvg.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/diagram.svg"}"#;
     const PERMISSION: Permission = Permission::Needed(Grant {
         entry: "image_context.render_svg",
@@ -45,7 +51,7 @@ impl Op for RenderSvg {
         self.name.as_deref().map_or(Ok(()), |name| media::name_for(name, Format::Png).map(drop))
     }
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Rendered>> {
         let opened = call.open(self.picture, Limits::SVG).await?;
         let (page, facts) = (&opened.page, opened.facts().await);
         let view = page.fitted(page.size.rect(), BOUNDS);
@@ -64,10 +70,10 @@ impl Op for RenderSvg {
         let message = format!(
             "{renderer} drew the SVG into the media folder as '{name}' ({size}). No script was run, and nothing it refers to was opened."
         );
-        Outcome::new(Code::Rendered, message, "Pass that name as `image`.")
+        Ok(Outcome::new(Code::Rendered, message, "Pass that name as `image`.")
             .noting(notes)
-            .about(&facts)?
-            .with(Rendered { name: &name, renderer, size })
+            .about(&facts)
+            .with(Rendered { name, renderer, size }))
     }
 }
 

@@ -5,7 +5,7 @@ use super::show::{Showing, show};
 use crate::document::Limits;
 use crate::error::{Code, Result};
 use crate::ops::{Call, Grant, Op, Permission};
-use crate::reply::Outcome;
+use crate::reply::{Done, Outcome, Output};
 use crate::source::{Place, Source, media};
 use crate::storage::Storage;
 
@@ -15,44 +15,53 @@ pub struct UploadImage {
     picture: Source,
 }
 
-#[derive(Serialize)]
-struct Uploaded<'a> {
-    url: &'a str,
-    key: &'a str,
-    message: Message<'a>,
-    metadata: Metadata<'a>,
+#[derive(Serialize, JsonSchema)]
+pub struct Uploaded {
+    /// The link to the stored picture.
+    url: String,
+    /// Its name in the bucket.
+    key: String,
+    /// A user message in OpenAI's format that holds the link.
+    message: Message,
+    /// The `file_path`, `mime_type`, `original_size` and `compressed_size`.
+    metadata: Metadata,
 }
+
+impl Output for Uploaded {}
 
 /// A user message in OpenAI's format.
-#[derive(Serialize)]
-struct Message<'a> {
+#[derive(Serialize, JsonSchema)]
+struct Message {
     role: &'static str,
-    content: [Part<'a>; 2],
+    content: [Part; 2],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Part<'a> {
+enum Part {
     Text { text: String },
-    ImageUrl { image_url: Link<'a> },
+    ImageUrl { image_url: Link },
 }
 
-#[derive(Serialize)]
-struct Link<'a> {
-    url: &'a str,
+#[derive(Serialize, JsonSchema)]
+struct Link {
+    url: String,
 }
 
-#[derive(Serialize)]
-struct Metadata<'a> {
-    file_path: &'a str,
+#[derive(Serialize, JsonSchema)]
+struct Metadata {
+    file_path: String,
     mime_type: &'static str,
     original_size: usize,
     compressed_size: usize,
 }
 
 impl Op for UploadImage {
+    type Output = Uploaded;
+
     const NAME: &'static str = "upload_image";
-    const SUMMARY: &'static str = "Puts the picture, prepared as for `load_image`, in the S3-compatible storage of the key file. Gives `url`, an OpenAI-format `message` that holds it, and `metadata`.";
+    const SUMMARY: &'static str =
+        "Puts the picture, prepared as for `load_image`, in the S3-compatible storage of the key file.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/chart.png"}"#;
     const PERMISSION: Permission = Permission::Needed(Grant {
         entry: "image_context.upload_image",
@@ -60,7 +69,7 @@ impl Op for UploadImage {
         instead: "load_image shows a picture without storing it.",
     });
 
-    async fn run(self, call: &Call) -> Result<Outcome> {
+    async fn run(self, call: &Call) -> Result<Done<Uploaded>> {
         let storage = Storage::new(&call.config)?;
         let given_path = if let Place::Path(path) = &self.picture.place { Some(path.clone()) } else { None };
         let opened = call.open(self.picture, Limits::SHOW).await?;
@@ -72,24 +81,24 @@ impl Op for UploadImage {
         let (time, ending) = (jiff::Timestamp::now().strftime("%Y%m%d_%H%M%S").to_string(), prepared.format().ending());
         let key = format!("loaded_images/{stem}_{time}_{:08x}.{ending}", fastrand::u32(..));
         let link = storage.put(&key, &prepared).await?;
-        let url = link.as_str();
+        let url = String::from(link);
         let content = [
             Part::Text { text: format!("[Image loaded from '{}']", facts.name) },
-            Part::ImageUrl { image_url: Link { url } },
+            Part::ImageUrl { image_url: Link { url: url.clone() } },
         ];
         let metadata = Metadata {
-            file_path: given_path.as_deref().unwrap_or(&facts.name),
+            file_path: given_path.unwrap_or_else(|| facts.name.clone()),
             mime_type: prepared.format().mime_type(),
             original_size: facts.bytes,
             compressed_size: prepared.bytes().len(),
         };
-        Outcome::new(
+        Ok(Outcome::new(
             Code::Uploaded,
             format!("Stored the picture as {key}."),
             "Anyone who has the link can see the picture while the link lasts.",
         )
         .noting(notes)
-        .about(&facts)?
-        .with(Uploaded { url, key: &key, message: Message { role: "user", content }, metadata })
+        .about(&facts)
+        .with(Uploaded { url, key, message: Message { role: "user", content }, metadata }))
     }
 }

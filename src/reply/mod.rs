@@ -1,0 +1,117 @@
+//! An answer or a refusal, and the one place where it is rendered and cut to fit.
+
+mod envelope;
+mod outcome;
+mod output;
+
+use std::any::Any;
+
+use serde_json::Value;
+
+pub use self::outcome::{Done, Outcome, Risk};
+pub use self::output::{Cut, Output, Part, cut_by_rank};
+use crate::error::{Code, Error, Result};
+use crate::text::json_len;
+
+/// Well inside a client's cap of 25,000 tokens.
+pub const MAX_TEXT_BYTES: usize = 64_000;
+
+/// Which call a reply answers.
+#[derive(Clone)]
+pub struct Heading {
+    pub component: String,
+    pub op: String,
+    pub request_id: String,
+    pub run_id: String,
+}
+
+impl Heading {
+    pub fn new(component: &str, op: &str) -> Self {
+        let clip = |name| crate::text::clip(name, 64);
+        Self {
+            component: clip(component),
+            op: clip(op),
+            request_id: format!("{:032x}", fastrand::u128(..)),
+            run_id: String::new(),
+        }
+    }
+}
+
+pub type Answer = Done<Box<dyn Output>>;
+
+impl<T: Output> Done<T> {
+    pub fn boxed(self) -> Answer {
+        Done { outcome: self.outcome, output: Box::new(self.output) }
+    }
+}
+
+pub struct Reply {
+    heading: Heading,
+    pub outcome: Outcome,
+    /// Nothing for a refusal.
+    output: Option<Box<dyn Output>>,
+    /// Where a command saved the reply's picture.
+    pub written: Option<String>,
+}
+
+impl Reply {
+    /// This takes time in line with the text that was read, so a server calls it off its async thread.
+    pub fn new(heading: Heading, answer: Result<Answer>) -> Self {
+        let (mut outcome, output) = match answer {
+            Ok(done) => (done.outcome, Some(done.output)),
+            Err(error) => (Outcome::new(error.code, error.cause, error.remedy), None),
+        };
+        outcome.screen();
+        Self { heading, outcome, output, written: None }
+    }
+
+    pub fn is_ok(&self) -> bool {
+        self.output.is_some()
+    }
+
+    pub fn output<T: Output>(&self) -> Option<&T> {
+        (self.output.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    /// The answer for a person.
+    pub fn lines(&self) -> Vec<String> {
+        self.output.as_ref().map(|output| output.lines()).unwrap_or_default()
+    }
+
+    /// Turns this into a refusal of the same call.
+    pub fn withdraw(&mut self, error: Error) {
+        *self = Self::new(self.heading.clone(), Err(error));
+    }
+
+    /// The reply for a client, with its longest texts and lists cut until it fits. The card says which were.
+    pub fn fitted(&mut self) -> Value {
+        /// Cutting a part that is shorter than this gains nothing.
+        const SHORTEST_PART: usize = 64;
+        let (limit, notes) = (MAX_TEXT_BYTES, self.outcome.notes.len());
+        let mut cut: Vec<&str> = Vec::new();
+        loop {
+            let json = self.envelope();
+            let length = json_len(&json);
+            let Some(output) = self.output.as_mut().filter(|_| length > limit) else { return json };
+            let longest =
+                output.parts().into_iter().map(|part| (part.content.bytes(), part)).max_by_key(|(bytes, _)| *bytes);
+            let Some((bytes, part)) = longest.filter(|(bytes, _)| *bytes > SHORTEST_PART) else {
+                let cause = format!("The answer takes {length} bytes, more than a client accepts.");
+                self.withdraw(
+                    Code::TooLarge.error(cause, "Ask for less at a time, with `region` or a lower max_tokens."),
+                );
+                continue;
+            };
+            // Only half of the excess, since a text may stand twice in a reply; and at most a third of the part, so
+            // that long parts give way in turn.
+            let step = ((length - limit) / 2).max(SHORTEST_PART).min(bytes / 3);
+            part.content.cut_to((bytes - step).min(limit));
+            if !cut.contains(&part.name) {
+                cut.push(part.name);
+            }
+            self.outcome.notes.truncate(notes);
+            self.outcome.notes.push(format!("To fit the client, `{}` was cut.", cut.join("` and `")));
+            self.outcome.notes.extend(output.after_cut());
+        }
+    }
+}
