@@ -39,7 +39,8 @@ const FLAGS: [&str; 16] = [
 ];
 
 pub fn find(view: &ViewConfig) -> Result<PathBuf> {
-    let names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
+    let names =
+        ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge", "msedge"];
     let places = [
         "/usr/bin/chromium",
         "/opt/google/chrome/chrome",
@@ -49,6 +50,9 @@ pub fn find(view: &ViewConfig) -> Result<PathBuf> {
         r"C:\Program Files\Google\Chrome\Application\chrome.exe",
         r"C:\Program Files (x86)\Google\Chrome\Application\chrome.exe",
         "~/AppData/Local/Google/Chrome/Application/chrome.exe",
+        "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+        r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+        r"C:\Program Files\Microsoft\Edge\Application\msedge.exe",
     ];
     let found = match &view.browser {
         Some(path) => which::which(environment::expand_home(path)).ok(),
@@ -58,15 +62,28 @@ pub fn find(view: &ViewConfig) -> Result<PathBuf> {
         let install =
             if cfg!(target_os = "linux") { "Install Chromium (`sudo apt install chromium`)" } else { "Install Chrome" };
         Code::ProgramMissing.error(
-            "No Chromium or Chrome was found.",
+            "No Chromium, Chrome or Edge was found.",
             format!("{install}, or set browser under [view] in the key file."),
         )
     })
 }
 
+/// A folder for temporary files that this browser can read. Ubuntu's Chromium is a snap, which sees only its own.
+fn readable_by(browser: &Path) -> PathBuf {
+    let of_the_snap = environment::expand_home(Path::new("~/snap/chromium/common"));
+    // /usr/bin/chromium-browser is a script there that starts the snap.
+    let is_snap = browser.starts_with("/snap")
+        || (browser.ends_with("chromium-browser") && Path::new("/snap/bin/chromium").exists());
+    if is_snap && std::fs::create_dir_all(&of_the_snap).is_ok() {
+        crate::scratch::sweep(&of_the_snap);
+        return of_the_snap;
+    }
+    environment::temporary_folder()
+}
+
 pub async fn draw(browser: &Path, svg: &str, size: Size, resources: &Arc<Resources>) -> Result<Picture> {
     let _turn = resources.large_programs.turn().await;
-    let folder = tempfile::tempdir().map_err(Error::internal)?;
+    let folder = crate::scratch::folder_in(&readable_by(browser)).map_err(Error::internal)?;
     let (page, shot) = (folder.path().join("page.html"), folder.path().join("shot.png"));
     let html = format!(
         r#"<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"><body style="margin:0"><img alt="" width="{}" height="{}" src="data:image/svg+xml;base64,{}">"#,

@@ -21,6 +21,7 @@ mod program;
 mod registry;
 mod reply;
 mod resources;
+mod scratch;
 mod source;
 mod storage;
 mod text;

@@ -55,3 +55,7 @@ pub fn log_level() -> LevelFilter {
 pub fn own_binary() -> std::io::Result<PathBuf> {
     env::current_exe()
 }
+
+pub fn temporary_folder() -> PathBuf {
+    env::temp_dir()
+}

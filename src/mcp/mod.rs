@@ -16,7 +16,9 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::transport::{Admitted, Stdio};
+use crate::config::environment;
 use crate::ops::Session;
+use crate::scratch;
 
 const INSTRUCTIONS: &str = "To see a picture yourself, call load_image. It needs no key. If the reply says the picture was shrunk, \
 call it again with `tile` or `region` to read small text. Ask the person's configured vision model through g6_invoke \
@@ -34,6 +36,10 @@ struct Server(Arc<Session>);
 pub async fn serve(session: Arc<Session>) {
     let (transport, input_ended) = Stdio::open(session.resources.clone());
     let resources = session.resources.clone();
+    tokio::task::spawn_blocking(|| {
+        let home = environment::home();
+        [environment::temporary_folder(), home.join("media"), home].iter().for_each(|folder| scratch::sweep(folder));
+    });
     let serving = async {
         match Server(session).serve(transport).await {
             Ok(running) => drop(running.waiting().await),

@@ -1,9 +1,10 @@
 //! How often each model has agreed with the independent reading. Counts only, never text.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::ErrorKind;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +13,8 @@ use crate::source::media::write_whole;
 
 const FILE: &str = "vision-stats.json";
 const LOCK: &str = "vision-stats.lock";
+/// A count is not worth holding an answer back for longer.
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 const VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -51,7 +54,16 @@ pub fn add(home: &Path, model: &str, new: Counts) -> Result<()> {
     let failed = |error| unusable(home, error);
     std::fs::create_dir_all(home).map_err(failed)?;
     let lock = File::options().create(true).write(true).truncate(false).open(home.join(LOCK)).map_err(failed)?;
-    lock.lock().map_err(failed)?;
+    let began = Instant::now();
+    while let Err(refusal) = lock.try_lock() {
+        match refusal {
+            TryLockError::Error(error) => return Err(failed(error)),
+            TryLockError::WouldBlock if began.elapsed() > LONGEST_WAIT => {
+                return Err(unusable(home, "another program holds their lock"));
+            }
+            TryLockError::WouldBlock => std::thread::sleep(Duration::from_millis(2)),
+        }
+    }
     let mut models = read(home)?;
     let old = models.entry(model.into()).or_default();
     *old = Counts {

@@ -42,7 +42,7 @@ impl Found {
         if from == From::Media && facts.nlink() > 1 {
             return refuse("a hard link", "Put a copy of the file itself in the media folder.");
         }
-        let uri = Url::from_file_path(path).map(String::from).unwrap_or_default();
+        let uri = Url::from_file_path(dunce::simplified(path)).map(String::from).unwrap_or_default();
         Ok(Self { file, length: facts.len(), origin: Origin { from, name, uri } })
     }
 

@@ -82,7 +82,7 @@ impl Target {
 pub fn write_whole(path: &Path, bytes: &[u8], overwrite: bool) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder).map_err(|error| io::Error::other(error.to_string()))?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    let mut file = crate::scratch::file_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_data()?;
     if overwrite { file.persist(path) } else { file.persist_noclobber(path) }.map(drop).map_err(|failed| failed.error)

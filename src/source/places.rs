@@ -1,6 +1,6 @@
 //! The folders that may be read, and paths as people type them.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use unicode_normalization::UnicodeNormalization;
 use url::Url;
@@ -28,7 +28,7 @@ impl Places {
 
     pub(super) fn media_file(&self, name: &str) -> Result<Found> {
         media::check_plain(name)?;
-        let path = existing(&self.media.join(name)).ok_or_else(|| self.not_found(name))?;
+        let path = as_on_disk(existing(&self.media.join(name)).ok_or_else(|| self.not_found(name))?);
         Found::open(path.parent().unwrap_or(&self.media), &path, From::Media)
     }
 
@@ -44,7 +44,7 @@ impl Places {
                 Code::Input.error(format!("{} is not a folder.", quote(typed)), "Name the folder that holds it.")
             );
         }
-        Ok(path)
+        Ok(dunce::simplified(&path).into())
     }
 
     /// The allowed folder that holds the path, and the path with its links resolved.
@@ -54,9 +54,21 @@ impl Places {
         let starts = here.iter().chain(&self.workspace).chain([&self.media]);
         let allowed =
             std::iter::once((&self.media, From::Media)).chain(self.workspace.iter().map(|f| (f, From::Workspace)));
-        let allowed: Vec<_> =
-            allowed.filter_map(|(folder, from)| Some((dunce::canonicalize(folder).ok()?, from))).collect();
-        for candidate in starts.filter_map(|start| dunce::canonicalize(existing(&start.join(&path))?).ok()) {
+        // Compared in the one form that every path has on Windows, the one that starts with \\?\.
+        let allowed: Vec<_> = allowed.filter_map(|(folder, from)| Some((folder.canonicalize().ok()?, from))).collect();
+        if !self.anywhere
+            && is_remote(&path)
+            && !self
+                .workspace
+                .iter()
+                .chain([&self.media])
+                .any(|folder| share_of(folder).is_some() && share_of(folder) == share_of(&path))
+        {
+            return Err(self.not_found(typed));
+        }
+        let joined =
+            |start: &PathBuf| if self.anywhere { start.join(&path) } else { without_detours(&start.join(&path)) };
+        for candidate in starts.filter_map(|start| existing(&joined(start))?.canonicalize().ok()) {
             if self.anywhere {
                 let folder = candidate.parent().unwrap_or(&candidate).to_owned();
                 let in_media = allowed.contains(&(folder.clone(), From::Media));
@@ -89,6 +101,31 @@ impl Places {
     }
 }
 
+/// Resolves `..` by the names alone. Asking the disk would tell whether the folders on the way exist.
+fn without_detours(path: &Path) -> PathBuf {
+    let mut direct = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            direct.pop();
+        } else {
+            direct.push(component);
+        }
+    }
+    direct
+}
+
+/// Windows signs in to a computer as soon as one of its paths is looked at.
+fn is_remote(path: &Path) -> bool {
+    matches!(path.components().next(), Some(Component::Prefix(prefix)) if !matches!(prefix.kind(), Prefix::Disk(_) | Prefix::VerbatimDisk(_)))
+}
+
+/// The computer and the share of a network path, in lower case.
+fn share_of(path: &Path) -> Option<[String; 2]> {
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return None };
+    let (Prefix::UNC(computer, share) | Prefix::VerbatimUNC(computer, share)) = prefix.kind() else { return None };
+    Some([computer, share].map(|name| name.to_string_lossy().to_lowercase()))
+}
+
 /// Takes a `file://` address, a `~`, and the quotes that "Copy as path" adds.
 fn as_path(typed: &str) -> PathBuf {
     let unquoted = ['"', '\''].into_iter().find_map(|mark| typed.trim().strip_prefix(mark)?.strip_suffix(mark));
@@ -112,6 +149,15 @@ fn existing(path: &Path) -> Option<PathBuf> {
         };
     }
     Some(found)
+}
+
+/// Windows and macOS find "M.PNG" for a file named "m.png", and both must be one picture.
+fn as_on_disk(path: PathBuf) -> PathBuf {
+    let is_link = path.symlink_metadata().is_ok_and(|facts| facts.is_symlink());
+    match path.canonicalize().ok().filter(|_| !is_link).as_deref().and_then(Path::file_name) {
+        Some(name) => path.with_file_name(name),
+        None => path,
+    }
 }
 
 /// macOS names screenshots with a narrow no-break space, and stores accents apart from their letters.
