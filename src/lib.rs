@@ -22,6 +22,7 @@ mod registry;
 mod reply;
 mod resources;
 mod scratch;
+mod script;
 mod source;
 mod storage;
 mod text;

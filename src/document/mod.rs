@@ -9,9 +9,11 @@ mod decode;
 pub mod limits;
 mod notes;
 mod page;
+mod pdf;
 mod pixels;
 pub mod sniff;
 pub mod svg;
+pub mod text_layer;
 pub mod worker;
 
 use std::sync::Arc;

@@ -22,7 +22,7 @@ impl Notes {
         self.add(format!("The linked file {link} was not opened, and is missing from the drawing."));
     }
 
-    pub fn into_list(self) -> Vec<String> {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect()
+    pub fn list(&self) -> Vec<String> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 }

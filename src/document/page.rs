@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::pixels::Pixels;
+use super::text_layer::TextLayer;
 use super::worker::Worker;
 use super::{Document, animation};
 use crate::error::Result;
@@ -116,6 +117,16 @@ impl Page {
                 };
                 resources.heavy(memory, move || then(want.finish(decode()?))).await
             }
+        }
+    }
+
+    /// Nothing unless it is a PDF's.
+    pub async fn text_layer(&self) -> Result<Option<TextLayer>> {
+        match &self.content {
+            Content::Drawing(worker) if self.document.format == Format::Pdf => {
+                worker.text_layer(self.number).await.map(Some)
+            }
+            _ => Ok(None),
         }
     }
 

@@ -27,6 +27,9 @@ pub fn format(bytes: &[u8]) -> Option<Format> {
             let _ = flate2::read::GzDecoder::new(bytes).take(HEAD as u64).read_to_end(&mut head);
             is_svg(&head).then_some(Format::Svg)
         }
+        // Readers allow junk, such as a mail header, before a PDF's signature.
+        Some("pdf") => Some(Format::Pdf),
+        None if memchr::memmem::find(&bytes[..bytes.len().min(SHORT_HEAD)], b"%PDF-1.").is_some() => Some(Format::Pdf),
         _ => is_svg(bytes).then_some(Format::Svg),
     }
 }
@@ -34,7 +37,7 @@ pub fn format(bytes: &[u8]) -> Option<Format> {
 /// Whether a file's name suggests a picture. Only for listing folders.
 pub fn is_suggested_by(path: &Path) -> bool {
     // macOS leaves a hidden "._name" beside each file on other systems' disks.
-    let name = pattern!(r"(?i)^[^.].*\.(png|apng|jpe?g|jfif|gif|webp|svgz?|bmp|tiff?|hei[cf]|avif)$");
+    let name = pattern!(r"(?i)^[^.].*\.(png|apng|jpe?g|jfif|gif|webp|svgz?|bmp|tiff?|hei[cf]|avif|pdf)$");
     path.file_name().is_some_and(|file| name.is_match(&file.to_string_lossy()))
 }
 
@@ -56,7 +59,7 @@ pub fn refusal(bytes: &[u8], only: Option<Format>) -> Error {
             ("an AVIF picture".into(), "Convert it first: `avifdec IN.avif OUT.png` or `magick IN.avif OUT.png`.")
         }
         (_, Some("jxl")) => ("a JPEG XL picture".into(), "Convert it first: `djxl IN.jxl OUT.png`."),
-        (_, Some("pdf")) => ("a PDF document".into(), "Convert its pages first: `pdftoppm -png -r 150 IN.pdf page`."),
+
         (_, Some(video @ ("mp4" | "mov" | "m4v" | "webm" | "mkv" | "avi"))) => {
             (format!("a video ({})", video.to_uppercase()), "Take a frame first: `ffmpeg -i IN -frames:v 1 OUT.png`.")
         }
@@ -79,7 +82,7 @@ pub fn refusal(bytes: &[u8], only: Option<Format>) -> Error {
         }
         _ => ("of no known format".into(), "If it is a picture, convert it first: `magick IN OUT.png`."),
     };
-    let taken = only.map_or("PNG, JPEG, GIF, WebP, BMP, TIFF and SVG".into(), Format::name);
+    let taken = only.map_or("PNG, JPEG, GIF, WebP, BMP, TIFF, SVG and PDF".into(), Format::name);
     Code::Format.error(format!("The file is {what}; this op takes {taken}."), remedy)
 }
 

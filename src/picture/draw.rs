@@ -55,8 +55,13 @@ pub fn text_size(words: &str, height: f32) -> Size {
 }
 
 pub fn text(canvas: &mut Raster, words: &str, (left, top): (u32, u32), height: f32, colour: Colour) {
+    text_at(canvas, words, (left as f32, top as f32), height, colour);
+}
+
+/// The corner may lie outside the canvas.
+pub fn text_at(canvas: &mut Raster, words: &str, (left, top): (f32, f32), height: f32, colour: Colour) {
     let font = FONT.as_scaled(height);
-    let mut pen = point(left as f32, (top as f32 + font.ascent()).round());
+    let mut pen = point(left, (top + font.ascent()).round());
     for id in words.chars().map(|character| font.glyph_id(character)) {
         if let Some(glyph) = font.outline_glyph(id.with_scale_and_position(height, pen)) {
             let corner = glyph.px_bounds().min;

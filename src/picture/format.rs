@@ -13,6 +13,7 @@ pub enum Format {
     Svg,
     Bmp,
     Tiff,
+    Pdf,
 }
 
 impl Format {
@@ -25,6 +26,7 @@ impl Format {
             Self::Svg => "image/svg+xml",
             Self::Bmp => "image/bmp",
             Self::Tiff => "image/tiff",
+            Self::Pdf => "application/pdf",
         }
     }
 
@@ -38,12 +40,13 @@ impl Format {
             Self::Svg => &["svg", "svgz"],
             Self::Bmp => &["bmp"],
             Self::Tiff => &["tiff", "tif"],
+            Self::Pdf => &["pdf"],
         }
     }
 
     /// Whether a file can hold a whole book.
     pub fn has_pages(self) -> bool {
-        matches!(self, Self::Tiff)
+        matches!(self, Self::Tiff | Self::Pdf)
     }
 
     pub fn ending(self) -> &'static str {

@@ -37,7 +37,7 @@ pub fn decoder(format: Format) -> Option<&'static dyn Decoder> {
         Format::Gif => Some(&gif::Gif),
         Format::Webp => Some(&webp::Webp),
         Format::Bmp | Format::Tiff => Some(&bmp::Bmp),
-        Format::Svg => None,
+        Format::Svg | Format::Pdf => None,
     }
 }
 

@@ -35,7 +35,7 @@ impl Svg {
             return Err(Refusal::TooLarge(format!("a side is longer than {MAX_SIDE} pixels")));
         }
         let size = Size::new((width.round() as u32).max(1), (height.round() as u32).max(1));
-        Ok(Self { tree, size, notes: notes.into_list() })
+        Ok(Self { tree, size, notes: notes.list() })
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use super::protocol::{Caps, Refusal, Request, Response};
-use crate::document::svg;
+use crate::document::text_layer::TextLayer;
+use crate::document::{pdf, svg};
 use crate::picture::{Channels, Format, Raster, Size, View};
 
 /// The canvas, a layer or two of its size, and the copy that is sent.
@@ -17,6 +18,10 @@ pub trait Drawing {
     fn size(&self, page: u32) -> Result<Size, Refusal>;
     /// RGB or RGBA pixels, and notes on what they lack.
     fn draw(&self, page: u32, view: View) -> Result<(Raster, Vec<String>), Refusal>;
+
+    fn text_layer(&self, _page: u32) -> Result<TextLayer, Refusal> {
+        Err(Refusal::Invalid("it has no text layer".into()))
+    }
 }
 
 struct Open {
@@ -60,9 +65,10 @@ pub fn serve(limit_heap: fn(usize)) -> io::Result<()> {
     }
 }
 
-fn parse(format: Format, bytes: Vec<u8>, _password: Option<String>) -> Result<Box<dyn Drawing>, Refusal> {
+fn parse(format: Format, bytes: Vec<u8>, password: Option<String>) -> Result<Box<dyn Drawing>, Refusal> {
     match format {
         Format::Svg => Ok(Box::new(svg::Svg::parse(bytes)?)),
+        Format::Pdf => Ok(Box::new(pdf::Pdf::parse(bytes, password)?)),
         other => Err(Refusal::Invalid(format!("{} is not drawn", other.name()))),
     }
 }
@@ -75,6 +81,7 @@ fn answer(
     match request {
         Request::Open { .. } => Err(Refusal::Invalid("a file is already open".into())),
         Request::Measure { page } => Ok((Response::Size(drawing.size(page)?), Vec::new())),
+        Request::TextLayer { page } => Ok((Response::TextLayer(drawing.text_layer(page)?), Vec::new())),
         Request::Draw { page, view } => {
             limit_heap((caps.heap + view.size.pixels() * BYTES_PER_DRAWN_PIXEL) as usize);
             let (raster, notes) = drawing.draw(page, view)?;

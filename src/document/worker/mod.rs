@@ -15,6 +15,7 @@ use tokio::sync::Mutex;
 
 pub use self::protocol::Refusal;
 use self::protocol::{Caps, Request, Response};
+use super::text_layer::TextLayer;
 use crate::config::environment;
 use crate::error::{Code, Error, Result, corrupt};
 use crate::picture::{Channels, Format, Raster, Size, View};
@@ -75,6 +76,13 @@ impl Worker {
         let Answer { response, bytes, turn } = self.ask(Request::Draw { page, view }, &[]).await?;
         let Response::Drawn { has_alpha, notes } = response else { return Err(out_of_turn()) };
         Ok(Drawn { raster: Raster { size: view.size, channels: channels(has_alpha), data: bytes }, notes, turn })
+    }
+
+    pub async fn text_layer(&self, page: u32) -> Result<TextLayer> {
+        match self.ask(Request::TextLayer { page }, &[]).await?.response {
+            Response::TextLayer(layer) => Ok(layer),
+            _ => Err(out_of_turn()),
+        }
     }
 
     async fn ask(&self, request: Request, bytes: &[u8]) -> Result<Answer> {
@@ -168,6 +176,14 @@ impl Refusal {
     pub fn explain(self, format: Format) -> Error {
         match self {
             Self::Invalid(reason) => corrupt(format!("it is not valid {} ({reason})", format.name())),
+            Self::Locked { password_given } => Code::Input.error(
+                if password_given {
+                    "The PDF is locked, and that `password` does not open it."
+                } else {
+                    "The PDF is locked with a password."
+                },
+                "Ask the person for the password that opens it, and pass it as `password`.",
+            ),
             Self::TooLarge(reason) => Code::TooLarge.error(
                 format!("The {} is too heavy to draw: {reason}.", format.name()),
                 "Export it as PNG from the program that made it, or remove its filters and embedded pictures.",

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::document::text_layer::TextLayer;
 use crate::picture::{Format, Size, View};
 use crate::resources::MIB;
 
@@ -22,6 +23,9 @@ pub enum Request {
         page: u32,
         view: View,
     },
+    TextLayer {
+        page: u32,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -35,6 +39,7 @@ pub enum Response {
         has_alpha: bool,
         notes: Vec<String>,
     },
+    TextLayer(TextLayer),
     Refused(Refusal),
 }
 
@@ -42,6 +47,7 @@ pub enum Response {
 pub enum Refusal {
     Invalid(String),
     TooLarge(String),
+    Locked { password_given: bool },
 }
 
 /// What one request may take.
