@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::decode::{Decoded, Decoder, EachFrame, Frame, Header};
 use crate::error::{Result, corrupt};
 use crate::picture::colour::ToSrgb;
-use crate::picture::{Format, Mapping, Orientation, Picture, Raster, Size, View};
+use crate::picture::{Format, Mapping, Orientation, Picture, Raster, Size, View, shrink};
 
 pub struct Pixels {
     bytes: Arc<Vec<u8>>,
@@ -30,16 +30,10 @@ impl Pixels {
 
     /// Of an animation, the first frame. With `grey`, colour may be left out.
     pub fn still(&self, view: View, grey: bool) -> Result<Picture> {
-        // Rows are resized first, at the source's width. Many more rows of that width would take far too much memory.
         let stored = self.stored_view(view);
-        let is_stretched = stored.size.height > 2 * stored.region.height() && stored.size.width < stored.region.width();
-        let first_step = if is_stretched {
-            View { size: Size::new(stored.size.width, stored.region.height()), ..stored }
-        } else {
-            stored
-        };
+        let first_step = shrink::narrowed_first(stored).unwrap_or(stored);
         let Decoded { mut raster, needs_profile } = self.stored(first_step, grey)?;
-        if is_stretched {
+        if first_step != stored {
             raster = raster.resized(stored.size)?;
         }
 

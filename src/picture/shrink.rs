@@ -9,7 +9,7 @@ use fast_image_resize::pixels::{U8, U8x3, U8x4};
 use fast_image_resize::{Filter, FilterType, MulDiv, PixelTrait, ResizeAlg, ResizeOptions, Resizer};
 
 use super::raster::is_opaque;
-use super::{Area, Channels, Raster, Rect, Size};
+use super::{Area, Channels, Raster, Rect, Size, View};
 use crate::error::{Error, Result, corrupt};
 use crate::work;
 
@@ -57,12 +57,20 @@ impl Axis {
     }
 }
 
+/// The first of two steps for a view that is far taller and narrower than its region. Heights are changed first, at
+/// the source's width, which for 60000x1 to 1x60000 would make 3,600 million pixels on the way.
+pub fn narrowed_first(view: View) -> Option<View> {
+    const FEW_PIXELS: u64 = 16_000_000;
+    let on_the_way = Size::new(view.region.width(), view.size.height).pixels();
+    let is_wasteful = on_the_way > FEW_PIXELS.max(view.region.size().pixels()).max(view.size.pixels());
+    is_wasteful.then_some(View { size: Size::new(view.size.width, view.region.height()), ..view })
+}
+
 impl Raster {
     /// `part` at `size`, with Lanczos quality.
     pub fn resample(&self, part: Rect, size: Size) -> Result<Self> {
-        // Rows are resized first, at the source's width. Many more rows of that width would take far too much memory.
-        if size.height > 2 * part.height() && size.width < part.width() {
-            return self.resample(part, Size::new(size.width, part.height()))?.resized(size);
+        if let Some(narrowed) = narrowed_first(View { region: part, size }) {
+            return self.resample(part, narrowed.size)?.resized(size);
         }
         let mut shrinker = Shrinker::new(self.size, self.channels, part.area(), size);
         shrinker.push(&self.data)?;
@@ -124,7 +132,7 @@ impl Shrinker {
     /// Takes the next whole source rows.
     pub fn push(&mut self, rows: &[u8]) -> Result<()> {
         let channels = self.out.channels.count();
-        let batch = ((BATCH_BYTES / (self.kept_stride() as f64 * self.y.step)) as u32).max(16);
+        let batch = ((BATCH_BYTES / (self.kept_stride() as f64 * self.y.step.max(1.0))) as u32).max(16);
         for row in rows.chunks_exact(self.x.source_length as usize * channels) {
             self.next_row += 1;
             if self.next_row <= self.window_top || self.finished == self.out.size.height {
