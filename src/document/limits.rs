@@ -6,7 +6,7 @@ use crate::error::{Code, Error, Result};
 use crate::picture::{Format, Size};
 use crate::resources::MIB;
 
-const MAX_PIXELS: u64 = 120_000_000;
+pub(super) const MAX_PIXELS: u64 = 120_000_000;
 const MAX_SIDE: u32 = 200_000;
 const MAX_FRAMES: u32 = 5000;
 const MAX_PIXELS_OF_ALL_FRAMES: u64 = 2_000_000_000;
@@ -58,8 +58,8 @@ impl Limits {
         })
     }
 
-    pub(super) fn check_part(&self, _format: Format, part: Size) -> Result<()> {
-        let limit = self.max_part_pixels;
+    pub(super) fn check_part(&self, format: Format, part: Size) -> Result<()> {
+        let limit = if format == Format::Heic { self.max_part_pixels.max(PHONE_PIXELS) } else { self.max_part_pixels };
         if part.pixels() > limit || part.longest() > MAX_SIDE {
             let cause = format!(
                 "The picture is {part}; this op takes {} million pixels, and {MAX_SIDE} a side.",

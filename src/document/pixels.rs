@@ -79,7 +79,10 @@ impl Pixels {
     }
 
     pub fn to_srgb(&self) -> Option<ToSrgb> {
-        ToSrgb::new(self.header.profile.as_deref()?)
+        match self.header.code_points {
+            Some(code_points) => ToSrgb::for_code_points(code_points),
+            None => ToSrgb::for_profile(self.header.profile.as_deref()?),
+        }
     }
 
     /// Colours are converted and the picture is turned after shrinking, where there is least to do.

@@ -21,6 +21,7 @@ pub fn format(bytes: &[u8]) -> Option<Format> {
         Some("webp") => Some(Format::Webp),
         Some("bmp") if bytes.get(15..18) == Some(&[0; 3]) => Some(Format::Bmp),
         Some("tif") => Some(Format::Tiff),
+        _ if is_heic(bytes) => Some(Format::Heic),
         Some("gz") => {
             let mut head = Vec::new();
             // A cut archive is still an SVG; the drawing says that it is cut.
@@ -37,8 +38,19 @@ pub fn format(bytes: &[u8]) -> Option<Format> {
 /// Whether a file's name suggests a picture. Only for listing folders.
 pub fn is_suggested_by(path: &Path) -> bool {
     // macOS leaves a hidden "._name" beside each file on other systems' disks.
-    let name = pattern!(r"(?i)^[^.].*\.(png|apng|jpe?g|jfif|gif|webp|svgz?|bmp|tiff?|hei[cf]|avif|pdf)$");
+    let name = pattern!(r"(?i)^[^.].*\.(png|apng|jpe?g|jfif|gif|webp|svgz?|bmp|tiff?|hei[cf]|hif|avif|pdf)$");
     path.file_name().is_some_and(|file| name.is_match(&file.to_string_lossy()))
+}
+
+/// Whether the file's opening box lists a brand of pictures coded with HEVC.
+fn is_heic(bytes: &[u8]) -> bool {
+    let Some((&[_, _, high, low, b'f', b't', b'y', b'p'], rest)) = bytes.split_first_chunk() else { return false };
+    let count = usize::from(u16::from_be_bytes([high, low])).saturating_sub(8) / 4;
+    rest.as_chunks::<4>()
+        .0
+        .iter()
+        .take(count)
+        .any(|brand| matches!(brand, b"heic" | b"heix" | b"heim" | b"heis" | b"hevc"))
 }
 
 fn is_svg(bytes: &[u8]) -> bool {
@@ -53,8 +65,7 @@ pub fn refusal(bytes: &[u8], only: Option<Format>) -> Error {
     let kind = infer::get(bytes).map(|kind| kind.extension());
     let (what, remedy): (String, &str) = match (format(bytes), kind) {
         (Some(format), _) => (format!("a {} file", format.name()), "Show it with load_image."),
-        (_, Some("heif")) => heic(),
-        _ if matches!(bytes.get(4..12), Some(b"ftypheic" | b"ftypheix" | b"ftyphevc")) => heic(),
+
         (_, Some("avif")) => {
             ("an AVIF picture".into(), "Convert it first: `avifdec IN.avif OUT.png` or `magick IN.avif OUT.png`.")
         }
@@ -82,13 +93,6 @@ pub fn refusal(bytes: &[u8], only: Option<Format>) -> Error {
         }
         _ => ("of no known format".into(), "If it is a picture, convert it first: `magick IN OUT.png`."),
     };
-    let taken = only.map_or("PNG, JPEG, GIF, WebP, BMP, TIFF, SVG and PDF".into(), Format::name);
+    let taken = only.map_or("PNG, JPEG, GIF, WebP, BMP, TIFF, HEIC, SVG and PDF".into(), Format::name);
     Code::Format.error(format!("The file is {what}; this op takes {taken}."), remedy)
-}
-
-fn heic() -> (String, &'static str) {
-    (
-        "a HEIC photo".into(),
-        "Convert it first: `sips -s format jpeg IN.heic --out OUT.jpg` on macOS, or `magick IN.heic OUT.jpg`.",
-    )
 }

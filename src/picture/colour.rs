@@ -5,26 +5,71 @@ use std::sync::Arc;
 use moxcms::{ColorProfile, DataColorSpace, Layout, Transform8BitExecutor, TransformOptions};
 
 use super::raster::luma;
+use super::tone_map::{self, ToneMap};
 use super::{Channels, Raster, Size};
 
 const DARK_GROUND: u8 = 32;
 
 /// A conversion from a file's own colours to sRGB.
-pub struct ToSrgb {
-    transform: Arc<Transform8BitExecutor>,
-    grey: bool,
+pub struct ToSrgb(Conversion);
+
+enum Conversion {
+    Profile(ByProfile),
+    Hdr(ToneMap),
+}
+
+/// A colour space by its numbers in ITU-T H.273, as PNG's cICP chunk and HEIC give it.
+#[derive(Clone, Copy, Debug)]
+pub struct CodePoints {
+    pub primaries: u8,
+    pub transfer: u8,
 }
 
 impl ToSrgb {
     /// Nothing where the profile is sRGB by another name or, as browsers have it, cannot be used.
-    pub fn new(profile: &[u8]) -> Option<Self> {
+    pub fn for_profile(profile: &[u8]) -> Option<Self> {
         let profile = ColorProfile::new_from_slice(profile).ok()?;
+        let code_points = profile.cicp.map(|given| CodePoints {
+            primaries: given.color_primaries as u8,
+            transfer: given.transfer_characteristics as u8,
+        });
+        let tone_map = code_points.and_then(|given| ToneMap::new(given.primaries, given.transfer));
+        tone_map.map(Conversion::Hdr).or_else(|| ByProfile::new(&profile).map(Conversion::Profile)).map(Self)
+    }
+
+    pub fn for_code_points(CodePoints { primaries, transfer }: CodePoints) -> Option<Self> {
+        if let Some(tone_map) = ToneMap::new(primaries, transfer) {
+            return Some(Self(Conversion::Hdr(tone_map)));
+        }
+        let profile = match primaries {
+            tone_map::BT_2020 => ColorProfile::new_bt2020(),
+            tone_map::DISPLAY_P3 => ColorProfile::new_display_p3(),
+            _ => return None,
+        };
+        ByProfile::new(&profile).map(Conversion::Profile).map(Self)
+    }
+
+    pub fn apply(&self, raster: Raster) -> Raster {
+        match &self.0 {
+            Conversion::Profile(by_profile) => by_profile.apply(raster),
+            Conversion::Hdr(tone_map) => tone_map.apply(raster),
+        }
+    }
+}
+
+struct ByProfile {
+    transform: Arc<Transform8BitExecutor>,
+    grey: bool,
+}
+
+impl ByProfile {
+    fn new(profile: &ColorProfile) -> Option<Self> {
         let grey = match profile.color_space {
             DataColorSpace::Gray => true,
             DataColorSpace::Rgb => false,
             _ => return None,
         };
-        let conversion = Self { transform: transform(&profile, if grey { Layout::Gray } else { Layout::Rgb })?, grey };
+        let conversion = Self { transform: transform(profile, if grey { Layout::Gray } else { Layout::Rgb })?, grey };
         let levels = [0, 64, 128, 192, 255];
         let colours = (0..125).flat_map(|n| [n / 25, n / 5 % 5, n % 5].map(|level| levels[level]));
         let mut sample = Raster { size: Size::new(125, 1), channels: Channels::Rgb, data: colours.collect() };
@@ -35,7 +80,7 @@ impl ToSrgb {
         converted.data.iter().zip(&sample.data).any(|(after, before)| after.abs_diff(*before) > 2).then_some(conversion)
     }
 
-    pub fn apply(&self, mut raster: Raster) -> Raster {
+    fn apply(&self, mut raster: Raster) -> Raster {
         let count = raster.channels.count();
         if self.grey {
             let (levels, mut converted) = (Vec::from_iter(0..=255), vec![0; 256 * 3]);

@@ -13,6 +13,7 @@ pub enum Format {
     Svg,
     Bmp,
     Tiff,
+    Heic,
     Pdf,
 }
 
@@ -26,6 +27,7 @@ impl Format {
             Self::Svg => "image/svg+xml",
             Self::Bmp => "image/bmp",
             Self::Tiff => "image/tiff",
+            Self::Heic => "image/heic",
             Self::Pdf => "application/pdf",
         }
     }
@@ -40,6 +42,7 @@ impl Format {
             Self::Svg => &["svg", "svgz"],
             Self::Bmp => &["bmp"],
             Self::Tiff => &["tiff", "tif"],
+            Self::Heic => &["heic", "heif"],
             Self::Pdf => &["pdf"],
         }
     }

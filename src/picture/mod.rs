@@ -22,6 +22,7 @@ pub mod shapes;
 pub mod sheet;
 pub mod shrink;
 pub mod tiles;
+pub mod tone_map;
 pub mod ycbcr;
 
 pub use self::decoded::Picture;

@@ -2,6 +2,7 @@
 
 mod bmp;
 mod gif;
+mod heic;
 mod jpeg;
 mod png;
 mod webp;
@@ -9,6 +10,7 @@ mod webp;
 use std::ops::Range;
 
 use crate::error::{Error, Result, corrupt, cut_short};
+use crate::picture::colour::CodePoints;
 use crate::picture::{Format, Orientation, Raster, Size, View};
 
 /// One format that stores pixels.
@@ -37,6 +39,7 @@ pub fn decoder(format: Format) -> Option<&'static dyn Decoder> {
         Format::Gif => Some(&gif::Gif),
         Format::Webp => Some(&webp::Webp),
         Format::Bmp | Format::Tiff => Some(&bmp::Bmp),
+        Format::Heic => Some(&heic::Heic),
         Format::Svg | Format::Pdf => None,
     }
 }
@@ -54,6 +57,8 @@ pub struct Header {
     /// Whether it is stored as frames, even if only one.
     pub animated: bool,
     pub profile: Option<Vec<u8>>,
+    /// Where the colours are given by number. It overrides `profile`.
+    pub code_points: Option<CodePoints>,
     pub lossy: bool,
     /// Bytes per source pixel that decoding holds at once. Zero where rows stream.
     pub working_bytes: u64,
@@ -72,6 +77,7 @@ impl Header {
             frames: 1,
             animated: false,
             profile: None,
+            code_points: None,
             lossy: false,
             working_bytes: 0,
             bare: None,

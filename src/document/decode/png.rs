@@ -8,6 +8,7 @@ use png::{BitDepth, ColorType, Reader, Transformations};
 
 use super::{Decoded, Decoder, EachFrame, Frame, Header, corrupt, cut_short};
 use crate::error::Result;
+use crate::picture::colour::CodePoints;
 use crate::picture::shrink::{self, Shrinker};
 use crate::picture::{Channels, Format, Orientation, Raster, Size, View};
 
@@ -41,6 +42,9 @@ fn header(bytes: &[u8]) -> Result<Header> {
     let info = reader.info();
     let mut header = Header::new(Format::Png, Size::new(info.width, info.height));
     header.profile = info.icc_profile.as_ref().map(|profile| profile.to_vec());
+    header.code_points = info
+        .coding_independent_code_points
+        .map(|given| CodePoints { primaries: given.color_primaries, transfer: given.transfer_function });
     header.frames = info.animation_control.map_or(1, |animation| animation.num_frames.max(1));
     header.animated = header.frames > 1;
     header.working_bytes = match (header.frames, info.interlaced) {
