@@ -14,7 +14,7 @@ const MAX_PIXELS_OF_ALL_FRAMES: u64 = 2_000_000_000;
 const MAX_PIXELS_OF_A_FRAME: u64 = 34_000_000;
 /// For a file of many pages, of which only one is decoded at a time.
 pub const MAX_DOCUMENT_BYTES: u64 = 512 * MIB;
-const MAX_PAGES: u32 = 20_000;
+pub(super) const MAX_PAGES: u32 = 20_000;
 /// Just above the largest photos that phones take.
 const PHONE_PIXELS: u64 = 66_000_000;
 

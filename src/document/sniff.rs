@@ -21,6 +21,7 @@ pub fn format(bytes: &[u8]) -> Option<Format> {
         Some("webp") => Some(Format::Webp),
         Some("bmp") if bytes.get(15..18) == Some(&[0; 3]) => Some(Format::Bmp),
         Some("tif") => Some(Format::Tiff),
+        None if bytes.starts_with(b"II+\0") || bytes.starts_with(b"MM\0+") => Some(Format::Tiff),
         _ if is_heic(bytes) => Some(Format::Heic),
         Some("gz") => {
             let mut head = Vec::new();

@@ -84,6 +84,12 @@ impl Outcome {
 
     /// Records the source picture, in the evidence and as `result.picture`.
     pub fn about(self, picture: &Facts) -> Self {
+        let which_page = (picture.pages > 1).then(|| format!("Page {} of {}.", picture.page, picture.pages));
+        self.about_pages_of(picture).noting(which_page)
+    }
+
+    /// The same for an op that says itself which pages it took.
+    pub fn about_pages_of(self, picture: &Facts) -> Self {
         Self { source: Some(picture.clone()), ..self.decoded(picture) }
     }
 

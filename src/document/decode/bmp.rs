@@ -1,12 +1,13 @@
-//! BMP and TIFF, which only `adapt_image` opens, decoded whole by the `image` crate.
+//! BMP, as Windows puts it on the clipboard. It is decoded whole.
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageReader};
+use image::codecs::bmp::BmpDecoder;
+use image::{DynamicImage, ImageDecoder};
 
 use super::{Decoded, Decoder, Header, corrupt};
 use crate::error::Result;
-use crate::picture::{Channels, Format, Orientation, Raster, Size, View};
+use crate::picture::{Channels, Format, Raster, Size, View};
 
 pub struct Bmp;
 
@@ -21,14 +22,13 @@ impl Decoder for Bmp {
 }
 
 fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder> {
-    ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(corrupt)?.into_decoder().map_err(corrupt)
+    BmpDecoder::new(Cursor::new(bytes)).map_err(corrupt)
 }
 
 fn header(bytes: &[u8]) -> Result<Header> {
     let mut decoder = decoder(bytes)?;
     let (width, height) = decoder.dimensions();
     Ok(Header {
-        orientation: decoder.orientation().map(|found| Orientation::from_exif(found.to_exif())).unwrap_or_default(),
         profile: decoder.icc_profile().ok().flatten(),
         working_bytes: 2 * u64::from(decoder.color_type().bytes_per_pixel()),
         ..Header::new(Format::Bmp, Size::new(width, height))

@@ -1,10 +1,12 @@
 //! Strict decoders. Each reads the whole file, or says that it is cut short or corrupt.
 
 mod bmp;
+mod fax;
 mod gif;
 mod heic;
 mod jpeg;
 mod png;
+mod tiff;
 mod webp;
 
 use std::ops::Range;
@@ -38,7 +40,8 @@ pub fn decoder(format: Format) -> Option<&'static dyn Decoder> {
         Format::Jpeg => Some(&jpeg::Jpeg),
         Format::Gif => Some(&gif::Gif),
         Format::Webp => Some(&webp::Webp),
-        Format::Bmp | Format::Tiff => Some(&bmp::Bmp),
+        Format::Bmp => Some(&bmp::Bmp),
+        Format::Tiff => Some(&tiff::Tiff),
         Format::Heic => Some(&heic::Heic),
         Format::Svg | Format::Pdf => None,
     }

@@ -110,7 +110,6 @@ impl Edit {
         let message = format!("Wrote '{}' ({} {}) in the media folder.", artifact.name, artifact.size, format.name());
         Ok(Outcome::new(Code::MediaInspected, message, "Pass that name as `image`.")
             .noting((facts.frames > 1).then(|| format!("It holds only the first of {} frames.", facts.frames)))
-            .noting((facts.format == Format::Tiff).then_some("Of a TIFF with several pages, only the first is read."))
             .noting(notes)
             .about(&facts)
             .with(Made { artifact }))
