@@ -114,11 +114,12 @@ pub fn root_cause(mut error: &dyn std::error::Error) -> String {
 }
 
 pub fn corrupt(reason: impl fmt::Display) -> Error {
+    // Decoders describe their own structures in braces, of which only a chunk's name means anything to a person.
+    let reason = crate::text::pattern!(r"ChunkType \{ type: (\w+)[^}]*\}|\s*\{[^}]*\}")
+        .replace_all(&reason.to_string(), "$1")
+        .into_owned();
     Code::Undecodable.error(
-        format!(
-            "The picture is cut short or corrupt: {}.",
-            crate::text::clip(&reason.to_string(), 200).trim_end_matches('.')
-        ),
+        format!("The picture is cut short or corrupt: {}.", crate::text::clip(&reason, 200).trim_end_matches('.')),
         "Download, copy or export it again. If it is still being written, wait and retry.",
     )
 }

@@ -6,6 +6,7 @@ use super::decode::{Decoded, Decoder, EachFrame, Frame, Header};
 use crate::error::{Result, corrupt};
 use crate::picture::colour::ToSrgb;
 use crate::picture::{Format, Mapping, Orientation, Picture, Raster, Size, View, shrink};
+use crate::work;
 
 pub struct Pixels {
     bytes: Arc<Vec<u8>>,
@@ -32,18 +33,22 @@ impl Pixels {
     pub fn still(&self, view: View, grey: bool) -> Result<Picture> {
         let stored = self.stored_view(view);
         let first_step = shrink::narrowed_first(stored).unwrap_or(stored);
-        let Decoded { mut raster, needs_profile } = self.stored(first_step, grey)?;
+        let format = self.header.format;
+        let is_whole =
+            view == View::unscaled(self.size().rect()) && self.header.orientation == Orientation::UPRIGHT && !grey;
+        let (is_passable, decoded) = match format {
+            Format::Jpeg if is_whole && self.header.bare.is_some() => {
+                work::both(|| !self.decoder.has_stray_data(&self.header, &self.bytes), || self.stored(first_step, grey))
+            }
+            _ => (is_whole && format == Format::Png, self.stored(first_step, grey)),
+        };
+        let Decoded { mut raster, needs_profile } = decoded?;
         if first_step != stored {
             raster = raster.resized(stored.size)?;
         }
 
-        let (format, to_srgb) = (self.header.format, self.to_srgb().filter(|_| needs_profile));
-        let untouched = view == View::unscaled(self.size().rect())
-            && self.header.orientation == Orientation::UPRIGHT
-            && matches!(format, Format::Png | Format::Jpeg)
-            && !grey
-            && to_srgb.is_none()
-            && !raster.has_transparency();
+        let to_srgb = self.to_srgb().filter(|_| needs_profile);
+        let untouched = is_passable && to_srgb.is_none() && !raster.has_transparency();
         let as_given = untouched.then(|| self.without_metadata()).flatten().map(|bytes| (format, bytes));
         let picture = Picture::of(self.upright(raster, to_srgb.as_ref()), Mapping::still(self.size(), view));
         Ok(picture.from_file(self.header.lossy.then_some(format), as_given))

@@ -5,7 +5,8 @@ use std::ops::Range;
 use crate::error::{Result, corrupt, cut_short};
 
 pub const START_OF_SCAN: u8 = 0xDA;
-const END_OF_IMAGE: u8 = 0xD9;
+const START_OF_IMAGE: u8 = 0xD8;
+pub const END_OF_IMAGE: u8 = 0xD9;
 
 pub struct Segment<'a> {
     pub marker: u8,
@@ -32,27 +33,46 @@ impl Segment<'_> {
 }
 
 /// Every segment up to and with the end marker. Whatever follows it, such as a motion photo's video, is ignored.
+///
+/// Some phones' panoramas have other data where the end marker belongs. The picture then ends with its last scan, and
+/// the end marker here takes no bytes; only decoding tells such a file from one that was cut short.
 pub fn read(bytes: &[u8]) -> Result<Vec<Segment<'_>>> {
     // Far above the few hundred of a large profile; it bounds this list.
     const MAX_SEGMENTS: usize = 100_000;
-    let mut segments = vec![Segment { marker: 0xD8, body: &[], place: 0..2 }];
-    let mut at = 2;
-    while segments.len() < MAX_SEGMENTS {
-        let start = next_marker(bytes, at).ok_or_else(cut_short)?;
-        let marker = bytes[start + 1];
-        if marker == END_OF_IMAGE {
-            segments.push(Segment { marker, body: &[], place: start..start + 2 });
-            return Ok(segments);
+    let mut segments = vec![Segment { marker: START_OF_IMAGE, body: &[], place: 0..2 }];
+    let (mut at, mut after_last_scan) = (2, None);
+    while let Some(segment) = next_segment(bytes, at) {
+        let is_foreign = segment.marker < 0xC0 || segment.marker == START_OF_IMAGE || segment.is_frame();
+        if after_last_scan.is_some() && is_foreign {
+            break;
         }
-        let length = bytes.get(start + 2..start + 4).ok_or_else(cut_short)?;
-        at = start + 2 + usize::from(u16::from_be_bytes([length[0], length[1]]));
-        let body = bytes.get(start + 4..at).ok_or_else(cut_short)?;
-        if marker == START_OF_SCAN {
-            at = next_marker(bytes, at).ok_or_else(cut_short)?;
+        let marker = segment.marker;
+        at = segment.place.end;
+        segments.push(segment);
+        match marker {
+            END_OF_IMAGE => return Ok(segments),
+            START_OF_SCAN => after_last_scan = Some(segments.len()),
+            _ if segments.len() > MAX_SEGMENTS => return Err(corrupt("it has too many segments")),
+            _ => {}
         }
-        segments.push(Segment { marker, body, place: start..at });
     }
-    Err(corrupt("it has too many segments"))
+    segments.truncate(after_last_scan.ok_or_else(cut_short)?);
+    segments.push(Segment { marker: END_OF_IMAGE, body: &[], place: at..at });
+    Ok(segments)
+}
+
+fn next_segment(bytes: &[u8], from: usize) -> Option<Segment<'_>> {
+    let start = next_marker(bytes, from)?;
+    let marker = bytes[start + 1];
+    if marker == END_OF_IMAGE {
+        return Some(Segment { marker, body: &[], place: start..start + 2 });
+    }
+    let mut end = start + 2 + usize::from(u16::from_be_bytes(*bytes.get(start + 2..)?.first_chunk()?));
+    let body = bytes.get(start + 4..end)?;
+    if marker == START_OF_SCAN {
+        end = next_marker(bytes, end).unwrap_or(bytes.len());
+    }
+    Some(Segment { marker, body, place: start..end })
 }
 
 /// Skips coded data, fill bytes and restart markers.

@@ -6,7 +6,7 @@ use zune_jpeg::{JpegDecoder, RawImcuRowStatus};
 
 use super::{Decoded, Decoder, Header, corrupt, cut_short};
 use crate::error::{Code, Result};
-use crate::picture::jpeg_segments::{self, START_OF_SCAN, Segment};
+use crate::picture::jpeg_segments::{self, END_OF_IMAGE, START_OF_SCAN, Segment};
 use crate::picture::shrink::{self, Shrinker};
 use crate::picture::ycbcr::{self, Range};
 use crate::picture::{Channels, Format, Orientation, Raster, Size, View, colour};
@@ -16,6 +16,18 @@ pub struct Jpeg;
 impl Decoder for Jpeg {
     fn header(&self, bytes: &[u8], _: u32) -> Result<Header> {
         header(bytes)
+    }
+
+    /// Strict decoders refuse bytes between the last block and the end marker. If there are any, the picture still
+    /// decodes without its last few bytes.
+    fn has_stray_data(&self, header: &Header, bytes: &[u8]) -> bool {
+        /// The last byte of a scan may be only padding and its stuffing.
+        const DROPPED: usize = 3;
+        let Ok(mut segments) = jpeg_segments::read(bytes) else { return true };
+        if let Some(scan) = segments.iter_mut().rfind(|segment| segment.marker == START_OF_SCAN) {
+            scan.place.end -= DROPPED;
+        }
+        planes(&for_decoder(bytes, &segments, true), header.stored, View::unscaled(header.stored.rect()), 0).is_ok()
     }
 
     fn still(&self, header: &Header, bytes: &[u8], view: View, grey: bool) -> Result<Decoded> {
@@ -82,7 +94,19 @@ fn header(bytes: &[u8]) -> Result<Header> {
     profile.sort_by_key(|piece| piece.first());
     let profile: Vec<u8> = profile.iter().flat_map(|piece| piece.iter().skip(2)).copied().collect();
     let scans = segments.iter().filter(|segment| segment.marker == START_OF_SCAN).count();
-    let readable_everywhere = frame.common && matches!(frame.coding, Coding::Grey | Coding::YCbCr);
+    let has_end_marker = segments.last().is_some_and(|end| !end.place.is_empty());
+    if !has_end_marker && !has_every_scan(&segments) {
+        return Err(cut_short());
+    }
+    // Webcams leave out the usual Huffman tables, which not every decoder supplies.
+    let has_tables = segments.iter().any(|segment| segment.marker == 0xC4);
+    let is_standard = |segment: &Segment| {
+        segment.is_metadata() || matches!(segment.marker, 0xC0..=0xC2 | 0xC4 | 0xD8..=0xDB | 0xDD | 0xE0 | 0xEE)
+    };
+    let readable_everywhere = has_end_marker
+        && has_tables
+        && segments.iter().all(is_standard)
+        && matches!(frame.coding, Coding::Grey | Coding::YCbCr);
     Ok(Header {
         orientation: exif.unwrap_or_default(),
         profile: (!profile.is_empty()).then_some(profile),
@@ -121,6 +145,19 @@ fn still(header: &Header, bytes: &[u8], view: View, grey: bool) -> Result<Decode
     Ok(Decoded { raster, needs_profile })
 }
 
+/// Whether the scans bring every coefficient of every colour to its last bit.
+fn has_every_scan(segments: &[Segment]) -> bool {
+    let components = segments.iter().find(|segment| segment.is_frame()).and_then(|frame| frame.body.get(5)).copied();
+    let finished = |scan: &Segment| match *scan.body {
+        [count, .., first, last, bits] if bits & 15 == 0 => {
+            u32::from(count) * (u32::from(last.saturating_sub(first)) + 1)
+        }
+        _ => 0,
+    };
+    let coefficients: u32 = segments.iter().filter(|segment| segment.marker == START_OF_SCAN).map(finished).sum();
+    coefficients >= 64 * u32::from(components.unwrap_or(1))
+}
+
 /// Without the odd metadata and stray bytes that cameras and editors leave, which the strict decoder would refuse.
 ///
 /// It would also take a scan that ends early at a marker, and invent the rest. So each is followed by one-bits, which
@@ -134,6 +171,7 @@ fn for_decoder(bytes: &[u8], segments: &[Segment], is_huffman: bool) -> Vec<u8> 
             START_OF_SCAN if is_huffman => {
                 [&part[..part.iter().rposition(|&byte| byte != 0xFF).map_or(0, |last| last + 1)], ONE_BITS]
             }
+            END_OF_IMAGE => [[0xFF, END_OF_IMAGE].as_slice(), &[]],
             _ => [part, &[]],
         }
     });

@@ -27,6 +27,11 @@ pub trait Decoder: Sync {
     /// A `view` of the stored picture. With `grey`, colour may be left out.
     fn still(&self, header: &Header, bytes: &[u8], view: View, grey: bool) -> Result<Decoded>;
 
+    /// Whether a file that decodes holds something that other decoders would refuse.
+    fn has_stray_data(&self, _header: &Header, _bytes: &[u8]) -> bool {
+        false
+    }
+
     /// Called only for a header that says `animated`.
     fn frames(&self, _header: &Header, _bytes: &[u8], _each: EachFrame) -> Result<()> {
         Err(Error::internal("a still picture has no frames"))

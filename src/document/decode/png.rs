@@ -7,7 +7,7 @@ use image::AnimationDecoder;
 use png::{BitDepth, ColorType, Reader, Transformations};
 
 use super::{Decoded, Decoder, EachFrame, Frame, Header, corrupt, cut_short};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::picture::colour::CodePoints;
 use crate::picture::shrink::{self, Shrinker};
 use crate::picture::{Channels, Format, Orientation, Raster, Size, View};
@@ -31,6 +31,12 @@ impl Decoder for Png {
 }
 
 fn reader(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>> {
+    if bytes.get(12..16) == Some(b"CgBI") {
+        return Err(Code::Format.error(
+            "The file is Apple's own variant of PNG, which Xcode writes into iPhone apps.",
+            "Take the picture from the Xcode project instead, or open it in Preview and export it as PNG.",
+        ));
+    }
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);

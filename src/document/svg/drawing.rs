@@ -6,7 +6,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, roxmltree};
 
 use super::fonts::Fonts;
-use super::{labels, markup};
+use super::{css, labels, markup};
 use crate::document::notes::Notes;
 use crate::document::pixels::Pixels;
 use crate::document::worker::Refusal;
@@ -27,7 +27,7 @@ pub struct Svg {
 impl Svg {
     pub fn parse(bytes: Vec<u8>) -> Result<Self, Refusal> {
         let notes = Notes::default();
-        let text = markup::for_resvg(&markup::text(&bytes)?);
+        let text = css::modernised(markup::for_resvg(&markup::text(&bytes)?), &notes);
         drop(bytes);
         let tree = tree(&labels::as_svg_text(&parse(&text)?, &notes), &notes)?;
         let (width, height) = (tree.size().width(), tree.size().height());

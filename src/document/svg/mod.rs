@@ -1,5 +1,6 @@
 //! SVG, drawn by `resvg` in a worker.
 
+mod css;
 mod drawing;
 mod fonts;
 mod html_style;
