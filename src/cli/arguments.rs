@@ -112,6 +112,12 @@ pub struct Common {
     /// Look only at this part, in pixels of the upright picture
     #[arg(long, value_name = "LEFT,TOP,RIGHT,BOTTOM", value_delimiter = ',')]
     pub region: Option<Vec<f64>>,
+    /// The page of a PDF or TIFF, from 1
+    #[arg(long, value_name = "N")]
+    pub page: Option<u32>,
+    /// Opens a locked PDF
+    #[arg(long)]
+    pub password: Option<String>,
     /// Print the whole reply as JSON
     #[arg(long)]
     #[serde(skip)]
@@ -138,6 +144,12 @@ pub struct Load {
     /// Show one piece of a large picture, from 1
     #[arg(long, value_name = "N")]
     pub tile: Option<u64>,
+    /// Show several pages as one sheet, such as 1-3,7 or all
+    #[arg(long)]
+    pub pages: Option<String>,
+    /// Enlarge the region to fill the view
+    #[arg(long)]
+    pub zoom: bool,
     /// Draw rulers labelled in source pixels
     #[arg(long)]
     pub grid: bool,

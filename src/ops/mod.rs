@@ -4,12 +4,14 @@ pub mod adapt_image;
 mod call;
 pub mod ctx_vision;
 pub mod image_context;
+mod pages;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 pub use self::call::{Call, Caller, Session};
+use self::pages::Pages;
 use crate::error::{Code, Result};
 use crate::picture::{Area, Rect, Size};
 use crate::reply::{Done, Output};

@@ -76,6 +76,8 @@ pub fn checked(
         // What agents commonly send for the same thing: a choice in capitals, or 200.0 for 200.
         if let Some(choice) = value.as_str().filter(|_| property.get("enum").is_some()) {
             *value = choice.trim().to_lowercase().into();
+        } else if name == "pages" && value.is_u64() {
+            *value = value.to_string().into();
         } else if let Some(whole) =
             value.as_f64().filter(|number| property["type"] == "integer" && number.fract() == 0.0)
         {

@@ -17,7 +17,7 @@ impl Op for Convert {
     type Output = Made;
 
     const NAME: &'static str = "convert";
-    const SUMMARY: &'static str = "Writes the picture, which may also be SVG, BMP or TIFF, in another `format`.";
+    const SUMMARY: &'static str = "Writes the picture, or a page, in another `format`.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/diagram.svg", "format": "png"}"#;
     const PERMISSION: Permission = Permission::Open;
 

@@ -1,3 +1,4 @@
+use std::cmp::Reverse;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -5,6 +6,7 @@ use std::time::SystemTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::document::sniff;
 use crate::error::{Code, Result};
 use crate::ops::{Call, Op, Permission, plural};
 
@@ -38,6 +40,10 @@ pub struct Listed {
     folder: String,
     /// Each with its `name`, `bytes` and `modified` time.
     files: Vec<File>,
+    /// The folders inside it, by name.
+    subfolders: Vec<String>,
+    /// How many of its files are no pictures or documents, going by their names.
+    other_files: usize,
     /// How many files there are in all.
     total: usize,
     /// The `offset` that lists the next files, or null.
@@ -50,11 +56,11 @@ pub struct Listed {
 
 impl Output for Listed {
     fn parts(&mut self) -> Vec<Part<'_>> {
-        vec![Part::new("files", &mut self.files)]
+        vec![Part::new("files", &mut self.files), Part::new("subfolders", &mut self.subfolders)]
     }
 
     fn after_cut(&mut self) -> Option<String> {
-        self.next_offset = Some(self.offset + self.files.len());
+        self.next_offset = Some(self.offset + self.files.len()).filter(|&next| next < self.total);
         None
     }
 }
@@ -63,7 +69,7 @@ impl Op for ListImages {
     type Output = Listed;
 
     const NAME: &'static str = "list_images";
-    const SUMMARY: &'static str = "Lists a folder's pictures, newest first and 100 at a time.";
+    const SUMMARY: &'static str = "Lists a folder's pictures and PDFs, newest first, and its subfolders. Also names the folders that may be read.";
     const EXAMPLE: &'static str = r#"{"folder": "media"}"#;
     const PERMISSION: Permission = Permission::Open;
     const NEEDS_KEY_FILE: bool = false;
@@ -73,9 +79,9 @@ impl Op for ListImages {
         let listing = work::blocking(move || {
             let folder =
                 self.folder.filter(|folder| !folder.is_empty()).map_or(Ok(media), |folder| places.folder(&folder))?;
-            Ok((pictures(&folder)?, folder))
+            Ok((contents(&folder)?, folder))
         });
-        let (all, folder) = listing.await?;
+        let (Contents { files: all, subfolders, other_files }, folder) = listing.await?;
         let total = all.len();
         let files: Vec<File> = all.into_iter().skip(offset).take(PAGE).collect();
 
@@ -88,30 +94,53 @@ impl Op for ListImages {
             "Show one with load_image, giving the folder and its name as `file_path`.",
         )
         .noting(next_offset.map(|_| "Pass `next_offset` as `offset` for the next files."))
+        .noting((other_files > 0).then(|| {
+            format!("Not listed, since their names are of no picture or PDF: {}.", plural(other_files, "other file"))
+        }))
         .noting(call.config.problem.as_ref().map(ToString::to_string))
-        .with(Listed { loaded, folder: spelt(&folder), files, total, next_offset, folders, offset }))
+        .with(Listed {
+            loaded,
+            folder: spelt(&folder),
+            files,
+            subfolders,
+            other_files,
+            total,
+            next_offset,
+            folders,
+            offset,
+        }))
     }
 }
 
-/// Newest first. Links are left out, since they may lead outside.
-fn pictures(folder: &Path) -> Result<Vec<File>> {
+#[derive(Default)]
+struct Contents {
+    /// Newest first.
+    files: Vec<File>,
+    subfolders: Vec<String>,
+    other_files: usize,
+}
+
+/// A link counts among the other files, since it may lead outside. Hidden entries do not count at all.
+fn contents(folder: &Path) -> Result<Contents> {
     let entries = match folder.read_dir() {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Contents::default()),
         entries => entries.map_err(|error| unreadable(&folder.to_string_lossy(), &error))?,
     };
-    let picture = |entry: std::fs::DirEntry| {
-        let facts = entry
-            .metadata()
-            .ok()
-            .filter(|facts| facts.is_file() && crate::document::sniff::is_suggested_by(&entry.path()))?;
-        Some((
-            std::cmp::Reverse(facts.modified().unwrap_or(SystemTime::UNIX_EPOCH)),
-            entry.file_name().into_string().ok()?,
-            facts.len(),
-        ))
-    };
-    let mut found: Vec<_> = entries.flatten().filter_map(picture).collect();
-    found.sort();
+    let (mut contents, mut dated) = (Contents::default(), Vec::new());
+    for entry in entries.flatten() {
+        match (entry.file_name().into_string(), entry.metadata()) {
+            (Ok(name), _) if name.starts_with('.') => {}
+            (Ok(name), Ok(facts)) if facts.is_dir() => contents.subfolders.push(name),
+            (Ok(name), Ok(facts)) if facts.is_file() && sniff::is_suggested_by(&entry.path()) => {
+                dated.push((Reverse(facts.modified().unwrap_or(SystemTime::UNIX_EPOCH)), name, facts.len()));
+            }
+            _ => contents.other_files += 1,
+        }
+    }
+    dated.sort();
+    contents.subfolders.sort();
     let spelt = |time: SystemTime| format!("{:.0}", jiff::Timestamp::try_from(time).unwrap_or_default());
-    Ok(found.into_iter().map(|(modified, name, bytes)| File { name, bytes, modified: spelt(modified.0) }).collect())
+    contents.files =
+        dated.into_iter().map(|(Reverse(time), name, bytes)| File { name, bytes, modified: spelt(time) }).collect();
+    Ok(contents)
 }

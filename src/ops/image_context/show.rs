@@ -1,13 +1,18 @@
 //! A picture prepared for the client.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::document::{Page, Want};
 use crate::error::Result;
 use crate::ops::Call;
-use crate::picture::{Format, Picture, Prepared, Rect, annotate};
+use crate::picture::sheet::Sheet;
+use crate::picture::{Format, Picture, Prepared, Rect, Size, View, annotate};
+use crate::source::Opened;
 use crate::text::json_len;
+
+/// Further enlarging shows nothing more of a picture made of pixels.
+const MOST_ZOOM: f64 = 8.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -24,6 +29,8 @@ pub struct Showing {
     pub region: Option<Rect>,
     pub animation: Animation,
     pub grid: bool,
+    /// Enlarge the region to fill the view.
+    pub zoom: bool,
     /// What the reply's text will take, apart from the notes returned here.
     pub text_bytes: usize,
 }
@@ -31,7 +38,9 @@ pub struct Showing {
 /// The picture, and what its card should say about it.
 pub async fn show(call: &Call, page: &Page, showing: Showing) -> Result<(Prepared, Vec<String>)> {
     let (region, mut budget) = (showing.region.unwrap_or(page.size.rect()), call.budget(showing.text_bytes));
-    let (view, frames, mut notes) = (page.fitted(region, call.bounds()), page.frames(), Vec::new());
+    let zoomed = View { region, size: region.size().scaled(region.size().scale_into(call.bounds()).min(MOST_ZOOM)) };
+    let view = if showing.zoom { zoomed } else { page.fitted(region, call.bounds()) };
+    let (frames, mut notes) = (page.frames(), Vec::new());
     let want = match showing.animation {
         _ if frames == 1 => Want::Still(view),
         Animation::First => {
@@ -60,4 +69,60 @@ pub async fn show(call: &Call, page: &Page, showing: Showing) -> Result<(Prepare
         Ok((if showing.grid { annotate::rulers(picture) } else { picture }.prepare(budget)?, notes))
     };
     page.decode(want, prepare).await
+}
+
+/// Pages side by side, numbered. Each is fitted into the room that suits the first.
+pub async fn page_sheet(
+    call: &Call,
+    opened: &Opened,
+    numbers: &[u32],
+    text_bytes: usize,
+) -> Result<(Prepared, Vec<String>)> {
+    let (first, mut notes) = (opened.page.size, Vec::new());
+    let mut sheet = Sheet::new(numbers.len(), first, call.bounds());
+    for &number in numbers {
+        let page = opened.page(number).await?;
+        let picture = page.decode(Want::Still(page.fitted(page.size.rect(), sheet.cell)), Ok).await?;
+        notes.extend(picture.notes().iter().map(|note| format!("Page {number}: {note}")));
+        sheet.add(&picture.into_raster().into_rgb(), number, None, &format!("Page {number}"));
+    }
+    let budget = call.budget(text_bytes + 2 * json_len(&notes));
+    let prepare = move || Ok((sheet.finish(first, first.rect())?.prepare(budget)?, notes));
+    call.session.resources.heavy(call.bounds().pixels() * 8, prepare).await
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Shown {
+    mime_type: &'static str,
+    width: u32,
+    height: u32,
+    bytes: usize,
+    region: Rect,
+    pub scale: f64,
+    encoded_again: bool,
+    /// The frames on a sheet.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    frames: Vec<u32>,
+    /// The pages on a sheet.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pages: Vec<u32>,
+}
+
+impl Shown {
+    pub fn of(prepared: &Prepared, holds_pages: bool) -> Self {
+        let (mapping, Size { width, height }) = (prepared.mapping(), prepared.size());
+        let numbers = mapping.cells().filter_map(|cell| cell.number).collect();
+        let (pages, frames) = if holds_pages { (numbers, Vec::new()) } else { (Vec::new(), numbers) };
+        Self {
+            mime_type: prepared.format().mime_type(),
+            width,
+            height,
+            bytes: prepared.bytes().len(),
+            region: mapping.region,
+            scale: (mapping.scale() * 1e6).round() / 1e6,
+            encoded_again: prepared.encoded_again(),
+            frames,
+            pages,
+        }
+    }
 }
