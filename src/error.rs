@@ -13,6 +13,8 @@ pub enum Code {
     Described,
     #[serde(rename = "G6_E_VISION_OCR_ONLY")]
     OcrOnly,
+    #[serde(rename = "G6_E_VISION_CHECKED")]
+    Checked,
     #[serde(rename = "G6_E_VISION_MEASURED")]
     Measured,
     #[serde(rename = "G6_E_VISION_LOADED")]
@@ -72,6 +74,8 @@ pub enum Code {
     MediaUndecodable,
     #[serde(rename = "G6_E_VISION_BUSY")]
     Busy,
+    #[serde(rename = "G6_E_VISION_DEADLINE")]
+    Deadline,
     #[serde(rename = "G6_E_INTERNAL")]
     Internal,
 }

@@ -7,6 +7,7 @@
 //! The interface is the `g6-vision` binary; `docs/architecture.md` explains the modules.
 
 mod browser;
+mod check;
 mod cli;
 mod config;
 mod document;
@@ -14,10 +15,11 @@ mod error;
 mod http;
 mod mcp;
 mod model;
-mod ocr;
+
 mod ops;
 mod picture;
 mod program;
+mod read;
 mod registry;
 mod reply;
 mod resources;

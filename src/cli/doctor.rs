@@ -7,8 +7,9 @@ use crate::browser;
 use crate::config::{Config, ModelConfig};
 use crate::error::{Code, Result};
 use crate::model::Model;
-use crate::ocr::{Reader, Readers};
 use crate::picture::{Picture, Size, draw};
+use crate::read::{Choice, Lacking, Readers, Wanted};
+use crate::resources::Resources;
 use crate::storage::Storage;
 
 /// Returns whether all but the optional parts are in order.
@@ -39,8 +40,8 @@ pub async fn run() -> bool {
         report("workspace", false, workspace_folder(folder));
     }
     report("model", false, model(&config).await);
-    report("Tesseract", false, reader(Reader::Tesseract, &config).await);
-    report("ppocr reader", true, reader(Reader::Ppocr, &config).await);
+    report("Tesseract", false, reader(Choice::Tesseract, &config).await);
+    report("ppocr reader", true, reader(Choice::Ppocr, &config).await);
     report("browser", true, browser::find(&config.view).map(|path| path.display().to_string()));
     report("storage", config.storage.is_none(), Storage::new(&config).map(|_| "configured; not contacted".into()));
     healthy
@@ -111,10 +112,11 @@ async fn model(config: &Config) -> Result<String> {
 }
 
 /// Reads a drawn line for real, which also shows that the language data is there.
-async fn reader(reader: Reader, config: &Config) -> Result<String> {
+async fn reader(choice: Choice, config: &Config) -> Result<String> {
     const NUMBER: &str = "2468";
     let page = Picture::drawn(draw::card(&format!("Total {NUMBER}"), Size::new(400, 120), 40.0));
-    let reading = Readers::find(reader, None, &config.ocr)?.read(page).await?;
+    let wanted = Wanted { choice, language: &config.ocr.language, denial: None, lacking: Lacking::Tesseract };
+    let reading = Readers::find(wanted, &config.ocr, Default::default(), Resources::new())?.read_drawn(page).await?;
     if !reading.text().contains(NUMBER) {
         return Err(Code::OcrFailed.error(
             "It runs, but did not read a test picture.",

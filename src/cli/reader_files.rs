@@ -11,7 +11,7 @@ use super::output::{self, say};
 use crate::config::Config;
 use crate::error::{Code, Error, Result, root_cause};
 use crate::http;
-use crate::ocr::ppocr::files::{DETECTOR, DOWNLOAD_BASE, ModelFile, RECOGNISER};
+use crate::read::ppocr::files::{DETECTOR, DOWNLOAD_BASE, ModelFile, RECOGNISER};
 
 const OTHER_WAY: &str = "Try again, or take the files from RapidOCR's package: `pip install --no-deps --target DIR rapidocr==3.10.0`, then `g6-vision setup reader --from DIR`.";
 

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::Person;
 use super::output::{self};
+use crate::check::differences::Difference;
 use crate::error::{Code, Result};
-use crate::ocr::check::Difference;
 use crate::ops::ctx_vision::extract_text::Extracted;
 use crate::picture::{Rect, Size};
 use crate::reply::Reply;
@@ -41,7 +41,7 @@ impl Report {
     pub async fn add(&mut self, person: &Person, file: &str, reply: &Reply) {
         let extracted = reply.output::<Extracted>();
         let ocr = extracted.and_then(|extracted| extracted.ocr.as_ref());
-        let differences = ocr.map_or(&[][..], |ocr| &ocr.comparison.differences);
+        let differences = ocr.map_or(&[][..], |ocr| &ocr.comparison.differences.0);
         let (likely, others): (Vec<&Difference>, Vec<&Difference>) = differences.iter().partition(|d| d.likely_misread);
         let (class, verdict) = match (reply.is_ok(), ocr, likely.len()) {
             (false, ..) => ("bad", "not read".into()),

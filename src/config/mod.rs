@@ -12,7 +12,7 @@ use serde::Deserialize;
 use url::{Host, Url};
 
 pub use self::model::{Boxes, ModelConfig, Provider, TokenParameter};
-pub use self::tables::{FetchConfig, OcrConfig, StorageConfig, ViewConfig};
+pub use self::tables::{FetchConfig, OcrConfig, ReaderName, StorageConfig, ViewConfig};
 use crate::error::{Code, Error, Result};
 use crate::text;
 

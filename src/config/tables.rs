@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use secrecy::SecretString;
 use serde::Deserialize;
 
@@ -30,6 +31,7 @@ pub struct WorkspaceTable {
 #[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct OcrConfig {
+    pub reader: ReaderName,
     pub tesseract: Option<PathBuf>,
     pub language: String,
     pub reader_models: PathBuf,
@@ -37,7 +39,7 @@ pub struct OcrConfig {
 
 impl Default for OcrConfig {
     fn default() -> Self {
-        Self { tesseract: None, language: "eng".into(), reader_models: "models".into() }
+        Self { reader: ReaderName::Auto, tesseract: None, language: "eng".into(), reader_models: "models".into() }
     }
 }
 
@@ -80,4 +82,13 @@ impl Default for StorageConfig {
             link_seconds: 3600,
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ReaderName {
+    Auto,
+    Tesseract,
+    Ppocr,
+    Both,
 }

@@ -36,6 +36,11 @@ impl Limits {
     /// For a model, and for comparing, which holds several pictures whole.
     pub const ASK: Self = Self { max_bytes: 20 * MIB, max_part_pixels: 40_000_000, ..Self::SHOW };
 
+    /// The same for an op that also has the page read.
+    pub fn and_read(self) -> Self {
+        Self { is_slow: true, ..self }
+    }
+
     pub(super) fn takes(&self, format: Format) -> bool {
         self.only.is_none_or(|only| only == format)
     }

@@ -23,7 +23,7 @@ struct Shortcut {
     read_only: bool,
 }
 
-const SHORTCUTS: [Shortcut; 2] = [
+const SHORTCUTS: [Shortcut; 4] = [
     Shortcut {
         tool: "load_image",
         title: "Load a picture",
@@ -37,6 +37,14 @@ const SHORTCUTS: [Shortcut; 2] = [
         component: "image_context",
         op: "clear_images",
         read_only: false,
+    },
+    Shortcut { tool: "read_text", title: "Read a page", component: "ctx_vision", op: "read_text", read_only: true },
+    Shortcut {
+        tool: "check_reading",
+        title: "Check a reading",
+        component: "ctx_vision",
+        op: "check_reading",
+        read_only: true,
     },
 ];
 

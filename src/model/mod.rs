@@ -22,7 +22,7 @@ use serde_json::Value;
 use self::failure::Fault;
 use self::transport::{Request, Transport};
 use crate::config::{ModelConfig, Provider};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::picture::Prepared;
 use crate::resources::Share;
 use crate::text::pattern;
@@ -125,11 +125,21 @@ impl Model {
     }
 
     pub async fn ask(&self, question: Question<'_>) -> Result<Answer> {
+        let answer = self.ask_allowing_silence(question).await?;
+        if answer.text.is_empty() { Err(self.silence(answer.truncated)) } else { Ok(answer) }
+    }
+
+    /// For a tile, which may hold nothing to read.
+    pub async fn ask_allowing_silence(&self, question: Question<'_>) -> Result<Answer> {
         match self.exchange(question).await {
-            Ok(answer) if answer.text.is_empty() => Err(Fault::Empty { truncated: answer.truncated }),
-            other => other,
+            Err(Fault::Empty { truncated }) => Ok(Answer { truncated, ..Answer::default() }),
+            other => other.map_err(|fault| fault.explain(&self.config)),
         }
-        .map_err(|fault| fault.explain(&self.config))
+    }
+
+    /// The refusal for an empty answer.
+    pub fn silence(&self, truncated: bool) -> Error {
+        Fault::Empty { truncated }.explain(&self.config)
     }
 
     /// The answer may be empty.

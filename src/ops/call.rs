@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use tokio::time::Instant;
+
+use super::Grant;
 use crate::config::Config;
 use crate::document::Limits;
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::picture::{Budget, Picture, Size};
+use crate::read::Memory;
 use crate::reply::{Done, MAX_TEXT_BYTES, Output};
 use crate::resources::{Resources, Share};
 use crate::source::loaded::Loaded;
@@ -29,11 +33,18 @@ pub struct Session {
     pub more_folders: Vec<PathBuf>,
     pub loaded: Loaded,
     pub resources: Arc<Resources>,
+    pub readings: Arc<Memory>,
 }
 
 impl Session {
     pub fn new(caller: Caller, more_folders: Vec<PathBuf>) -> Arc<Self> {
-        Arc::new(Self { caller, more_folders, loaded: Loaded::default(), resources: Resources::new() })
+        Arc::new(Self {
+            caller,
+            more_folders,
+            loaded: Loaded::default(),
+            resources: Resources::new(),
+            readings: Arc::default(),
+        })
     }
 
     /// Whether `entry`, a `component.op`, is listed by itself or by its component.
@@ -46,6 +57,8 @@ impl Session {
 pub struct Call {
     pub session: Arc<Session>,
     pub config: Config,
+    /// When the call must have answered.
+    pub deadline: Option<Instant>,
     /// Bytes of the reply that echo the request.
     echo_bytes: usize,
     /// The memory of large arguments, given back once they are decoded.
@@ -54,11 +67,37 @@ pub struct Call {
 
 impl Call {
     pub fn new(session: Arc<Session>, echo_bytes: usize, arguments: Option<Share>) -> Self {
-        Self { config: Config::load(&session.more_folders), session, echo_bytes, arguments: arguments.into() }
+        Self {
+            deadline: None,
+            config: Config::load(&session.more_folders),
+            session,
+            echo_bytes,
+            arguments: arguments.into(),
+        }
     }
 
-    fn is_person(&self) -> bool {
+    pub fn is_person(&self) -> bool {
         matches!(self.session.caller, Caller::Person)
+    }
+
+    /// When work that can end early must do so, to leave time for the reply.
+    pub fn time_to_stop(&self) -> Option<Instant> {
+        const FOR_THE_REPLY: std::time::Duration = std::time::Duration::from_secs(2);
+        self.deadline
+            .map(|deadline| deadline - FOR_THE_REPLY.min(deadline.saturating_duration_since(Instant::now()) / 4))
+    }
+
+    /// Nothing if the time to stop comes first.
+    pub async fn in_time<T>(&self, job: impl Future<Output = T>) -> Option<T> {
+        match self.time_to_stop() {
+            Some(stop) => tokio::time::timeout_at(stop, job).await.ok(),
+            None => Some(job.await),
+        }
+    }
+
+    /// The refusal for what needs `grant`, unless the caller has it.
+    pub fn denial(&self, grant: Grant) -> Option<Error> {
+        (!self.session.allows(grant.entry)).then(|| grant.denial("This call"))
     }
 
     pub fn places(&self) -> Places {
@@ -82,6 +121,11 @@ impl Call {
 
     pub fn in_media(&self, name: Option<String>, stem: String, overwrite: bool) -> Target {
         Target { folder: self.config.media(), name, stem, overwrite }
+    }
+
+    /// The most text that a reply could hold. A terminal takes any amount.
+    pub fn room_for_text(&self) -> usize {
+        if self.is_person() { usize::MAX } else { MAX_TEXT_BYTES }
     }
 
     /// The largest picture that the client is shown.

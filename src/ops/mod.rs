@@ -5,6 +5,7 @@ mod call;
 pub mod ctx_vision;
 pub mod image_context;
 mod pages;
+pub mod reading;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -12,7 +13,8 @@ use serde::de::DeserializeOwned;
 
 pub use self::call::{Call, Caller, Session};
 use self::pages::Pages;
-use crate::error::{Code, Result};
+use crate::config::environment::SENSITIVE;
+use crate::error::{Code, Error, Result};
 use crate::picture::{Area, Rect, Size};
 use crate::reply::{Done, Output};
 use crate::text::plural;
@@ -47,7 +49,10 @@ pub trait Op: DeserializeOwned + JsonSchema + Send + 'static {
 pub enum Permission {
     Open,
     Needed(Grant),
+    /// Only with certain arguments, which [`Op::is_sensitive`] tells.
     NeededWith(&'static str, Grant),
+    /// Only in a case that shows as the op runs, which then asks [`Call::denial`].
+    NeededLater(&'static str, Grant),
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +62,16 @@ pub struct Grant {
     pub because: &'static str,
     /// What works without it.
     pub instead: &'static str,
+}
+
+impl Grant {
+    /// `what` is the call that needs it.
+    pub fn denial(self, what: &str) -> Error {
+        Code::Denied.error(
+format!("{what} {}, and this server does not allow that. Nothing was run or sent.", self.because),
+format!("The person can allow it by adding {} to {SENSITIVE} in the client's settings for this server, then restarting it. {}", self.entry, self.instead),
+)
+    }
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

@@ -55,7 +55,7 @@ impl std::fmt::Display for Size {
 }
 
 /// Whole pixels; `right` and `bottom` lie just outside. Written as `[left, top, right, bottom]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, serde::Deserialize, JsonSchema)]
 #[serde(into = "[u32; 4]", from = "[u32; 4]")]
 pub struct Rect {
     pub left: u32,

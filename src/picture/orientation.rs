@@ -37,6 +37,12 @@ impl Orientation {
         if self.transposed { Size::new(size.height, size.width) } else { size }
     }
 
+    /// Where a part of the `stored` picture lies in the turned one.
+    pub fn turned_rect(self, rect: Rect, stored: Size) -> Rect {
+        let mirrored = Self { transposed: false, ..self }.stored_rect(rect, stored);
+        Self { transposed: self.transposed, ..Self::UPRIGHT }.stored_rect(mirrored, stored)
+    }
+
     /// Where a part of the turned picture lies in the `stored` one.
     pub fn stored_rect(self, turned: Rect, stored: Size) -> Rect {
         let rect =

@@ -34,7 +34,14 @@ pub fn schema<T: JsonSchema>(image_alias: Option<&str>) -> Map<String, Value> {
 /// Clients reject or drop nullable types, formats and bare `true` schemas. An optional argument is simply not required.
 fn portable(schema: &mut Schema) {
     let Some(schema) = schema.as_object_mut() else { return };
-    schema.retain(|keyword, _| !matches!(keyword.as_str(), "format" | "additionalProperties"));
+    schema.retain(|keyword, _| !matches!(keyword.as_str(), "format" | "additionalProperties" | "default"));
+    // Without this, some models take an object with no listed properties to be an empty one.
+    if schema.get("type").is_some_and(|kind| kind == "object")
+        && !schema.contains_key("properties")
+        && schema.contains_key("description")
+    {
+        schema.insert("additionalProperties".into(), true.into());
+    }
     if let Some(Value::Array(types)) = schema.get("type") {
         schema["type"] = types.iter().find(|kind| *kind != "null").cloned().unwrap_or_default();
     }
@@ -85,7 +92,9 @@ pub fn checked(
         }
     }
     given.retain(|_, value| !value.is_null());
-    let given = Value::Object(given);
+    // `values` may be an object, an array or JSON text, which no schema that every client takes can say.
+    let values = given.shift_remove("values");
+    let mut given = Value::Object(given);
     if let Err(fault) = validator.validate(&given) {
         let path = fault.instance_path().to_string();
         let argument = path.split('/').nth(1).unwrap_or_default();
@@ -95,6 +104,9 @@ pub fn checked(
             &format!("{}{choices}", fault.masked_with(format!("`{}`", path.trim_start_matches('/')))),
             op,
         ));
+    }
+    if let Some(values) = values {
+        given["values"] = values;
     }
     Ok(given)
 }

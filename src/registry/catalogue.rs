@@ -84,7 +84,9 @@ fn listing(
         let (needs, sensitive_with) = match entry.permission {
             Permission::Open => (None, None),
             Permission::Needed(grant) => (Some(grant.entry), None),
-            Permission::NeededWith(when, grant) => (None, Some(Condition { when, needs: grant.entry, allowed })),
+            Permission::NeededWith(when, grant) | Permission::NeededLater(when, grant) => {
+                (None, Some(Condition { when, needs: grant.entry, allowed }))
+            }
         };
         Described {
             component: component.name,

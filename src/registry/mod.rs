@@ -15,7 +15,7 @@ pub use self::arguments::{from_json_text, not_an_object};
 pub use self::catalogue::{describe, outline};
 pub use self::entry::Entry;
 pub use self::reference::reference;
-use crate::config::environment::SENSITIVE;
+
 use crate::error::{Code, Error, Result};
 use crate::ops::{Call, Permission, Session, adapt_image, ctx_vision, image_context};
 use crate::reply::{Answer, Heading, Reply};
@@ -55,6 +55,8 @@ static COMPONENTS: LazyLock<[Component; 3]> = LazyLock::new(|| {
             code: |code| code,
             image_alias: None,
             ops: vec![
+                Entry::of::<ctx_vision::read_text::ReadText>(),
+                Entry::of::<ctx_vision::check_reading::CheckReading>(),
                 Entry::of::<ctx_vision::describe::Describe>(),
                 Entry::of::<ctx_vision::answer::Answer>(),
                 Entry::of::<ctx_vision::extract_text::ExtractText>(),
@@ -118,7 +120,7 @@ impl Component {
         match entry.permission {
             Permission::Open => None,
             Permission::Needed(_) if session.allows(&format!("{}.{}", self.name, entry.name)) => None,
-            Permission::Needed(grant) | Permission::NeededWith(_, grant) => {
+            Permission::Needed(grant) | Permission::NeededWith(_, grant) | Permission::NeededLater(_, grant) => {
                 (!session.allows(grant.entry)).then_some(grant)
             }
         }
@@ -175,11 +177,9 @@ async fn dispatch(session: &Arc<Session>, mut request: Request, heading: &mut He
     let entry = component.op(&request.op)?;
     identified?;
     let op = entry.parse(request.arguments, component.image_alias)?;
-    if let Some(grant) = component.missing_grant(entry, session).filter(|_| op.is_sensitive()) {
-        return Err(Code::Denied.error(
-            format!("This call of {}.{} {}, and this server does not allow that. Nothing was read, run or sent.", component.name, entry.name, grant.because),
-            format!("The person can allow it by adding {} to {SENSITIVE} in the client's settings for this server, then restarting it. {}", grant.entry, grant.instead),
-        ));
+    let is_needed_now = op.is_sensitive() && !matches!(entry.permission, Permission::NeededLater(..));
+    if let Some(grant) = component.missing_grant(entry, session).filter(|_| is_needed_now) {
+        return Err(grant.denial(&format!("This call of {}.{}", component.name, entry.name)));
     }
     let echo_bytes = request.echo_bytes + 2 * json_len(&(&heading.request_id, &heading.run_id));
     let call = Call::new(session.clone(), echo_bytes, request.share);

@@ -33,7 +33,7 @@ pub fn reference() -> Result<String, std::fmt::Error> {
                 Permission::Needed(grant) => {
                     writeln!(page, "Sensitive: needs `{}` in `G6_MCP_SENSITIVE`.\n", grant.entry)?
                 }
-                Permission::NeededWith(when, grant) => {
+                Permission::NeededWith(when, grant) | Permission::NeededLater(when, grant) => {
                     writeln!(page, "Sensitive with {when}: needs `{}` in `G6_MCP_SENSITIVE`.\n", grant.entry)?
                 }
             }

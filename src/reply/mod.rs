@@ -111,7 +111,8 @@ impl Reply {
             }
             self.outcome.notes.truncate(notes);
             self.outcome.notes.push(format!("To fit the client, `{}` was cut.", cut.join("` and `")));
-            self.outcome.notes.extend(output.after_cut());
+            let advice = output.after_cut().filter(|advice| !self.outcome.notes.contains(advice));
+            self.outcome.notes.extend(advice);
         }
     }
 }

@@ -13,6 +13,8 @@ use crate::text::quote;
 pub enum Risk {
     PromptInjection,
     MisreadImage,
+    /// Too little of the text was found on the page for the check to mean much.
+    Unchecked,
 }
 
 #[derive(Serialize)]

@@ -65,6 +65,10 @@ impl Worker {
         }
     }
 
+    pub async fn is_running(&self) -> bool {
+        self.process.lock().await.is_some()
+    }
+
     pub async fn measure(&self, page: u32) -> Result<Size> {
         match self.ask(Request::Measure { page }, &[]).await?.response {
             Response::Size(size) => Ok(size),

@@ -1,21 +1,24 @@
-//! A comparison of two readings as the reply gives it: on the card, in `ocr`, in a picture and in the counts.
+//! A model's transcription against an independent reading: on the card, in `ocr`, in a picture and in the counts.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::spots::Doubt;
+use super::verdicts::Verdicts;
+use crate::check::differences::{self, Comparison, Difference};
+use crate::check::{self, stats};
 use crate::error::Result;
-use crate::ocr::Reading;
-use crate::ocr::check::{Comparison, Difference, Kind};
-use crate::ocr::stats::{self, Counts};
+use crate::ops::reading::{Place, Read};
 use crate::ops::{Call, plural};
-use crate::picture::{Picture, annotate};
 use crate::reply::{Outcome, Part, Risk};
 use crate::text::clip;
-use crate::work;
+use crate::work::{self, Interest};
 
 const NAMED_ON_THE_CARD: usize = 5;
-const MOST_SPOTS: usize = 12;
+/// What the judge holds for each byte of text.
+const MEMORY_PER_BYTE: u64 = 150;
 
-#[derive(Serialize, schemars::JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 pub struct Ocr {
     pub reader: String,
     pub text: String,
@@ -24,64 +27,83 @@ pub struct Ocr {
     only_in_ocr_count: usize,
     #[serde(flatten)]
     pub comparison: Comparison,
+    #[serde(flatten)]
+    pub verdicts: Verdicts,
 }
 
 impl Ocr {
+    /// `complete` says that the model's text is meant to be all of the pages. The readers never see that text.
+    pub async fn of(call: &Call, said: String, complete: bool, read: &Read) -> Result<Self> {
+        let (readings, reader, text, interest) =
+            (read.readings.clone(), read.reader_names(), read.text(), Interest::default());
+        let (cancelled, memory) = (interest.lost(), (said.len() + text.len()) as u64 * MEMORY_PER_BYTE);
+        let compare = move || {
+            let mut judged = check::text::judge(&said, &readings, &cancelled);
+            judged.disputes.retain(|dispute| complete || dispute.is_misreading);
+            let comparison = differences::compare(&judged.words, &judged.disputes, &readings);
+            Ok(Self {
+                reader,
+                text_characters: text.chars().count(),
+                text,
+                only_in_model_count: comparison.only_in_model.len(),
+                only_in_ocr_count: comparison.only_in_ocr.len(),
+                comparison,
+                verdicts: Verdicts::of(judged.judgement, false),
+            })
+        };
+        call.session.resources.heavy(memory, compare).await
+    }
+
     pub fn parts(&mut self) -> Vec<Part<'_>> {
         let Comparison { differences, only_in_model, only_in_ocr, .. } = &mut self.comparison;
         vec![
             Part::new("ocr.text", &mut self.text),
             Part::new("differences", differences),
+            Part::new("checks", &mut self.verdicts.checks),
             Part::new("only_in_model", only_in_model),
             Part::new("only_in_ocr", only_in_ocr),
         ]
     }
-}
 
-/// Likely misreadings first, and within them numbers and negations.
-fn urgency(difference: &Difference) -> (bool, u8, usize) {
-    let kind = match difference.kind {
-        Kind::Number | Kind::Negation => 0,
-        Kind::Word => 1,
-        Kind::Order | Kind::Spacing => 2,
-    };
-    (!difference.likely_misread, kind, difference.at_model_word)
+    pub fn noted_in(&self, outcome: Outcome) -> Outcome {
+        let outcome = self.verdicts.limits_in(outcome.read_by(self.reader.clone()));
+        on_the_card(outcome, &self.comparison, &self.reader).noting([self.verdicts.summary()])
+    }
+
+    /// The likely misreadings, numbered as on the card; without any, the other differences.
+    pub fn doubts(&self) -> Vec<Doubt> {
+        let mut differences: Vec<&Difference> = self.comparison.differences.0.iter().collect();
+        differences.retain(|difference| difference.likely_misread || self.comparison.likely_misreads == 0);
+        differences.sort_by_key(|difference| difference.urgency());
+        let side = |text: &str| if text.is_empty() { "(nothing)".into() } else { clip(text, 20) };
+        let doubt = |(number, difference): (usize, &Difference)| {
+            let caption = format!("{number})  model: {}     OCR: {}", side(&difference.model), side(&difference.ocr));
+            Some(Doubt { caption, place: Place { page: difference.page?, r#box: difference.r#box? } })
+        };
+        (1..).zip(differences).filter_map(doubt).take(super::spots::MOST_SPOTS).collect()
+    }
+
+    /// Returns why the check was not counted, which does not fail it.
+    pub async fn count(&self, call: &Call, model: String) -> Option<String> {
+        let (comparison, verdicts) = (&self.comparison, self.verdicts.counts);
+        let counts = stats::Counts {
+            checks: 1,
+            agreed: comparison.agree.into(),
+            with_likely_misread: (comparison.likely_misreads > 0).into(),
+            matching_words: comparison.matching_words as u64,
+            words: comparison.model_words.max(comparison.ocr_words) as u64,
+            confirmed: verdicts.confirmed as u64,
+            contradicted: verdicts.contradicted as u64,
+            unconfirmed: verdicts.unconfirmed as u64,
+        };
+        let home = call.config.home.clone();
+        work::blocking(move || stats::add(&home, &model, counts)).await.err().map(|error| error.cause)
+    }
 }
 
 fn in_words(difference: &Difference) -> String {
     let side = |text: &str| if text.is_empty() { "nothing".into() } else { format!("'{}'", clip(text, 50)) };
     format!("the model has {} where OCR reads {}", side(&difference.model), side(&difference.ocr))
-}
-
-pub async fn report(
-    call: &Call,
-    outcome: Outcome,
-    (mut comparison, reading): (Comparison, Reading),
-    reader: &'static str,
-    show_disputes: bool,
-) -> Result<(Outcome, Ocr, Option<Picture>)> {
-    comparison.differences.sort_by_key(urgency);
-    let outcome = on_the_card(outcome.read_by(reader.into()), &comparison, reader);
-    let disputes = if show_disputes { gallery(call, &comparison, &reading).await? } else { None };
-
-    let (only_in_model_count, only_in_ocr_count) = (comparison.only_in_model.len(), comparison.only_in_ocr.len());
-    comparison.differences.sort_by_key(|difference| (difference.at_model_word, difference.at_ocr_word));
-    let text = reading.text();
-    let outcome = outcome
-        .screening(&text)
-        .noting((show_disputes && disputes.is_none()).then_some("There is no disputed spot to show."));
-    Ok((
-        outcome,
-        Ocr {
-            reader: reader.into(),
-            text_characters: text.chars().count(),
-            text,
-            only_in_model_count,
-            only_in_ocr_count,
-            comparison,
-        },
-        disputes,
-    ))
 }
 
 fn on_the_card(outcome: Outcome, comparison: &Comparison, reader: &str) -> Outcome {
@@ -90,9 +112,11 @@ fn on_the_card(outcome: Outcome, comparison: &Comparison, reader: &str) -> Outco
         return outcome
             .noting([format!("The independent reading by {reader} agrees, all {}.", plural(*matching_words, "word"))]);
     }
+    let mut differences: Vec<&Difference> = differences.0.iter().collect();
+    differences.sort_by_key(|difference| difference.urgency());
     let (likely, others) =
         differences[..differences.len().min(NAMED_ON_THE_CARD)].split_at((*likely_misreads).min(NAMED_ON_THE_CARD));
-    let examples = others.iter().map(in_words).collect::<Vec<_>>().join("; ");
+    let examples = others.iter().copied().map(in_words).collect::<Vec<_>>().join("; ");
     let outcome = outcome.noting([format!(
         "The independent reading by {reader} matches {matching_words} of the model's {} and differs in {}.",
         plural(comparison.model_words, "word"),
@@ -112,30 +136,4 @@ fn on_the_card(outcome: Outcome, comparison: &Comparison, reader: &str) -> Outco
         &warning,
         "Look at those spots first: pass show_disputes, or load_image with a difference's box as its region.",
     )
-}
-
-/// The likely misreadings, numbered as on the card; without any, the other differences.
-async fn gallery(call: &Call, comparison: &Comparison, reading: &Reading) -> Result<Option<Picture>> {
-    let shown = (1..).zip(&comparison.differences).filter(|(_, d)| d.likely_misread || comparison.likely_misreads == 0);
-    let caption = |number: usize, difference: &Difference| {
-        let side = |text: &str| if text.is_empty() { "(nothing)".into() } else { clip(text, 20) };
-        format!("{number})  model: {}     OCR: {}", side(&difference.model), side(&difference.ocr))
-    };
-    let spots: Vec<_> =
-        shown.filter_map(|(number, d)| Some((caption(number, d), d.spot(reading)?))).take(MOST_SPOTS).collect();
-    let bounds = call.bounds();
-    work::blocking(move || (!spots.is_empty()).then(|| annotate::gallery(&spots, bounds)).transpose()).await
-}
-
-/// Returns why the check was not counted, which does not fail it.
-pub async fn count(call: &Call, model: String, comparison: &Comparison) -> Option<String> {
-    let counts = Counts {
-        checks: 1,
-        agreed: comparison.agree.into(),
-        with_likely_misread: (comparison.likely_misreads > 0).into(),
-        matching_words: comparison.matching_words as u64,
-        words: comparison.model_words.max(comparison.ocr_words) as u64,
-    };
-    let home = call.config.home.clone();
-    work::blocking(move || stats::add(&home, &model, counts)).await.err().map(|error| error.cause)
 }

@@ -4,17 +4,20 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{
-    Asking, Claim, LONG_ANSWER_TOKENS, Needs, READ_TEXT, ReaderChoice, Subject, claimed, not_the_json_asked_for,
-};
+use super::verdicts::Verdicts;
+use super::{Asking, Claim, LONG_ANSWER_TOKENS, Needs, Subject, claimed, not_the_json_asked_for};
+use crate::check::fields::Field;
+use crate::check::{self, Cancelled, Check, Verdict};
+use crate::document::Limits;
 use crate::error::{Code, Result};
 use crate::model::{Answer, Question, json, prompts};
-use crate::ocr::Reading;
-use crate::ops::{Call, Op, Permission};
-use crate::picture::Rect;
-use crate::reply::Risk;
-use crate::reply::{Done, Outcome, Output, Part};
+use crate::ops::reading::{Job, Read, ReaderChoice, START_TESSERACT};
+use crate::ops::{Call, Op, Pages, Permission, pages};
+use crate::picture::{Format, Rect};
+use crate::read::{Lacking, Readers};
+use crate::reply::{Cut, Done, Outcome, Output, Part, Risk, cut_by_rank};
 use crate::text::{clip, json_len};
+use crate::work::{self, Interest};
 
 const MAX_SCHEMA_BYTES: usize = 64 << 10;
 
@@ -22,6 +25,9 @@ const MAX_SCHEMA_BYTES: usize = 64 << 10;
 pub struct ExtractData {
     #[serde(flatten)]
     asking: Asking,
+    /// Such as "2", "1-3,7" or "all". The first by default.
+    pages: Option<Pages>,
+
     /// The JSON Schema of the data, up to 64 KiB. It may not refer to other files.
     schema: Map<String, Value>,
     /// What to extract, beyond what the schema says.
@@ -39,8 +45,12 @@ pub struct Extracted {
     pub data: Value,
     #[serde(flatten)]
     claim: Claim,
+    /// The pages that are left, to pass as `pages`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_pages: Option<String>,
+
     #[serde(flatten)]
-    grounded: Option<Grounded>,
+    pub grounded: Option<Grounded>,
 }
 
 impl Output for Extracted {
@@ -50,18 +60,52 @@ impl Output for Extracted {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Grounded {
-    grounding: Vec<Grounding>,
+pub struct Grounded {
+    /// With `ocr_check`: for each value its `pointer`, whether it `appears`, its `verdict`, and where known what is `printed`, the `line`, `page` and `box`.
+    pub grounding: Groundings,
     grounding_count: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Grounding {
-    pointer: String,
+pub struct Groundings(pub Vec<Grounding>);
+
+impl Cut for Groundings {
+    fn bytes(&self) -> usize {
+        json_len(self)
+    }
+
+    fn cut_to(&mut self, bytes: usize) {
+        cut_by_rank(&mut self.0, bytes, |value| value.verdict);
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Grounding {
+    pub pointer: String,
     value: Value,
     appears: bool,
+    pub verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub printed: Option<String>,
     line: Option<String>,
+    page: Option<u32>,
     r#box: Option<Rect>,
+}
+
+impl Grounding {
+    fn of(field: &Field, check: &Check) -> Self {
+        let found = check.found.as_ref();
+        Self {
+            pointer: field.pointer.clone(),
+            value: field.value.clone(),
+            appears: found.is_some() && check.printed.is_none(),
+            verdict: check.verdict,
+            printed: check.printed.clone(),
+            line: found.map(|found| found.line.clone()),
+            page: found.map(|found| found.page),
+            r#box: found.map(|found| found.r#box),
+        }
+    }
 }
 
 impl Op for ExtractData {
@@ -70,7 +114,7 @@ impl Op for ExtractData {
     const NAME: &'static str = "extract_data";
     const SUMMARY: &'static str = "Has the configured model fill a JSON Schema from a picture.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/receipt.png", "schema": {"type": "object", "properties": {"total": {"type": "number"}}, "required": ["total"]}}"#;
-    const PERMISSION: Permission = Permission::NeededWith("`ocr_check`", READ_TEXT);
+    const PERMISSION: Permission = Permission::NeededWith("`ocr_check`", START_TESSERACT);
 
     fn check(&self) -> Result<()> {
         validator(&self.schema.clone().into()).and(self.readers.check())
@@ -80,23 +124,28 @@ impl Op for ExtractData {
         self.ocr_check == Some(true)
     }
 
-    async fn run(self, call: &Call) -> Result<Done<Extracted>> {
+    async fn run(mut self, call: &Call) -> Result<Done<Extracted>> {
         let model = call.model().await?;
-        let readers = self.is_sensitive().then(|| self.readers.find(call)).transpose()?;
-        let needs = Needs { reader: readers.is_some(), ..Needs::for_model(&model) };
-        let mut subject = Subject::open(call, self.asking.picture, self.asking.region, needs).await?;
+        let readers = self.is_sensitive().then(|| self.readers.find(call, Lacking::Tesseract)).transpose()?;
+        let (pages, region) = (Pages::chosen(self.pages, &mut self.asking.picture, None)?, self.asking.region);
+        let opened = call
+            .open(self.asking.picture, if readers.is_some() { Limits::ASK.and_read() } else { Limits::ASK })
+            .await?;
+        if opened.document().format != Format::Pdf {
+            readers.as_ref().map_or(Ok(()), Readers::require_one_for_pixels)?;
+        }
+        let subject = Subject::of(&opened, pages.of(opened.document())?, region, Needs::for_model(&model)).await?;
         let schema = Value::from(self.schema);
         let prompt = prompts::framed(&prompts::extract(self.prompt.as_deref(), &schema), subject.is_sheet());
         let max_tokens = self.asking.max_tokens.unwrap_or(LONG_ANSWER_TOKENS);
-        let reading = OptionFuture::from(
-            readers.as_ref().zip(subject.for_reader.take()).map(|(readers, page)| readers.read(page)),
-        );
+        let job =
+            |(readers, opened)| Job { readers, opened, facts: &subject.facts, pages: subject.pages.clone(), region };
+        let reading = OptionFuture::from(readers.as_ref().zip(Some(opened)).map(|both| job(both).read_all(call)));
 
         let question = Question { pictures: &subject.for_model, prompt: &prompt, max_tokens, schema: Some(&schema) };
         let (answer, reading) = tokio::try_join!(model.ask(question), async { reading.await.transpose() })?;
 
-        let (data, answer) =
-            crate::work::blocking(move || Ok((valid_data(&answer, &validator(&schema)?)?, answer))).await?;
+        let (data, answer) = work::blocking(move || Ok((valid_data(&answer, &validator(&schema)?)?, answer))).await?;
         let is_shrunk = subject.for_model.iter().any(|sent| sent.mapping().scale() < 0.35);
         let outcome = claimed(
             &model,
@@ -106,14 +155,28 @@ impl Op for ExtractData {
         .noting(
             is_shrunk.then_some("The picture was shrunk a lot for the model, so small text may be lost: use `region`."),
         );
-        let done = subject.recorded_in(outcome).with(Extracted { data, claim: Claim::of(&answer), grounded: None });
-        let Some((readers, reading)) = readers.zip(reading) else { return Ok(done) };
-        crate::work::blocking(move || Ok(grounded(done.outcome.read_by(readers.name().into()), done.output, &reading)))
-            .await
+        let done = subject.recorded_in(outcome).with(Extracted {
+            data,
+            claim: Claim::of(&answer),
+            next_pages: pages::notation(&subject.rest),
+            grounded: None,
+        });
+        let Some((readers, read)) = readers.zip(reading) else { return Ok(done) };
+        let interest = Interest::default();
+        let cancelled = interest.lost();
+        work::blocking(move || {
+            Ok(grounded(
+                read.noted_in(done.outcome, &readers).read_by(read.reader_names()),
+                done.output,
+                &read,
+                &cancelled,
+            ))
+        })
+        .await
     }
 }
 
-fn validator(schema: &Value) -> Result<Validator> {
+pub fn validator(schema: &Value) -> Result<Validator> {
     let invalid = |fault: &str| {
         Code::Input.error(
             format!("`schema` cannot be used: {}.", clip(fault, 300)),
@@ -138,46 +201,29 @@ fn valid_data(answer: &Answer, validator: &Validator) -> Result<Value> {
     Err(not_the_json_asked_for(answer, &clip(first_fault.as_deref().unwrap_or("is not JSON"), 300)))
 }
 
-fn grounded(outcome: Outcome, mut output: Extracted, reading: &Reading) -> Done<Extracted> {
-    let mut grounding = Vec::new();
-    ground(&output.data, String::new(), reading, &mut grounding);
-    let absent: Vec<String> =
-        grounding.iter().filter(|g| !g.appears).map(|g| clip(&format!("{} = {}", g.pointer, g.value), 80)).collect();
-    let grounding_count = grounding.len();
-
-    let outcome = outcome
-        .noting([format!(
-            "{} of its {grounding_count} values appear in the OCR reading. That a value appears does not show that it belongs to that field.",
-            grounding_count - absent.len()
-        )])
-        .screening(reading.text());
-    output.grounded = Some(Grounded { grounding, grounding_count });
+/// Adds the verdict on each value.
+fn grounded(outcome: Outcome, mut output: Extracted, read: &Read, cancelled: Cancelled) -> Done<Extracted> {
+    /// More doubts than this are only in `grounding`.
+    const NAMED_ON_THE_CARD: usize = 5;
+    let fields = check::fields::of(&output.data);
+    let judgement = check::fields::judge(&fields, &read.readings, cancelled);
+    let grounding: Vec<Grounding> =
+        fields.iter().zip(&judgement.checks).map(|(field, check)| Grounding::of(field, check)).collect();
+    let absent: Vec<String> = grounding
+        .iter()
+        .filter(|value| !value.appears)
+        .map(|value| clip(&format!("{} = {}", value.pointer, value.value), 80))
+        .collect();
+    let count = grounding.len();
+    let outcome = Verdicts::of(judgement, false).limits_in(outcome).noting([format!(
+"{} of its {count} values appear in the OCR reading. That a value appears does not show that it belongs to that field.",
+count - absent.len()
+)]);
+    output.grounded = Some(Grounded { grounding: Groundings(grounding), grounding_count: count });
     if absent.is_empty() {
         return outcome.with(output);
     }
-    let warning = format!(
-        "OCR did not find {}{}.",
-        absent[..absent.len().min(5)].join(", "),
-        if absent.len() > 5 { " and more" } else { "" }
-    );
-    outcome
-        .warning(Risk::MisreadImage, &warning, "Those values may be misread, invented or only reformatted.")
-        .with(output)
-}
-
-fn ground(value: &Value, pointer: String, reading: &Reading, found: &mut Vec<Grounding>) {
-    let place = match value {
-        Value::String(text) if !text.trim().is_empty() => reading.find(text).into_iter().next(),
-        Value::Number(number) => number.as_f64().and_then(|number| reading.find_number(number)),
-        Value::Array(items) => {
-            return (0..).zip(items).for_each(|(at, item)| ground(item, format!("{pointer}/{at}"), reading, found));
-        }
-        Value::Object(fields) => {
-            let step = |key: &str| format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"));
-            return fields.iter().for_each(|(key, field)| ground(field, step(key), reading, found));
-        }
-        _ => return,
-    };
-    let (line, r#box) = place.map(|place| (place.line, place.r#box)).unzip();
-    found.push(Grounding { pointer, value: value.clone(), appears: line.is_some(), line, r#box });
+    let more = if absent.len() > NAMED_ON_THE_CARD { " and more" } else { "" };
+    let warning = format!("OCR did not find {}{more}.", absent[..absent.len().min(NAMED_ON_THE_CARD)].join(", "));
+    outcome.warning(Risk::MisreadImage, &warning, "Those values may be misread, invented or worked out.").with(output)
 }

@@ -4,19 +4,25 @@ use serde::{Deserialize, Serialize};
 
 use super::transcript::{self, Provenance, Transcript};
 use super::{
-    Asking, Claim, LONG_ANSWER_TOKENS, Needs, READ_TEXT, ReaderChoice, Subject, claimed, cross_check, means_no_sight,
+    Asking, Claim, LONG_ANSWER_TOKENS, Needs, Subject, claimed, cross_check, means_no_sight, read_text, spots,
 };
+use crate::document::Limits;
 use crate::error::{Code, Error, Result};
 use crate::model::{Answer, Model};
-use crate::ocr::{Readers, Reading, check};
-use crate::ops::{Call, Op, Permission};
-use crate::picture::Rect;
+use crate::ops::reading::{Job, Place, Read, ReaderChoice, START_TESSERACT};
+use crate::ops::{Call, Op, Pages, Permission, pages};
+use crate::picture::Format;
+use crate::read::{Lacking, Readers};
 use crate::reply::{Done, Outcome, Output, Part};
+use crate::source::{Facts, Source};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ExtractText {
     #[serde(flatten)]
     asking: Asking,
+    /// Such as "2", "1-3,7" or "all". The first by default.
+    pages: Option<Pages>,
+
     /// Also read the picture with OCR and compare the two readings. Without a model, OCR alone answers.
     ocr_check: Option<bool>,
     #[serde(flatten)]
@@ -31,6 +37,10 @@ pub struct Extracted {
     pub transcript: Transcript,
     #[serde(flatten)]
     claim: Option<Claim>,
+    /// The pages that are left, to pass as `pages`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_pages: Option<String>,
+
     /// With `ocr_check`: the independent reading, and its comparison with the model's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ocr: Option<cross_check::Ocr>,
@@ -66,7 +76,8 @@ struct Unsure {
 struct UnsureWord {
     text: String,
     confidence: f64,
-    r#box: Rect,
+    #[serde(flatten)]
+    place: Place,
 }
 
 impl Op for ExtractText {
@@ -75,7 +86,7 @@ impl Op for ExtractText {
     const NAME: &'static str = "extract_text";
     const SUMMARY: &'static str = "Has the configured model transcribe a picture, in tiles if it is large.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/receipt.png", "ocr_check": true}"#;
-    const PERMISSION: Permission = Permission::Needed(READ_TEXT);
+    const PERMISSION: Permission = Permission::Needed(START_TESSERACT);
 
     fn check(&self) -> Result<()> {
         if self.show_disputes == Some(true) && self.ocr_check != Some(true) {
@@ -84,59 +95,75 @@ impl Op for ExtractText {
         self.readers.check()
     }
 
-    async fn run(self, call: &Call) -> Result<Done<Extracted>> {
+    async fn run(mut self, call: &Call) -> Result<Done<Extracted>> {
         let checks = self.ocr_check == Some(true);
         let model = match call.model().await {
             Err(error) if !(checks && means_no_sight(&error)) => return Err(error),
             model => model,
         };
-        let readers = checks.then(|| self.readers.find(call)).transpose()?;
-        let needs =
-            Needs { in_pieces: true, reader: checks, ..model.as_ref().map(Needs::for_model).unwrap_or_default() };
-        let mut subject = Subject::open(call, self.asking.picture, self.asking.region, needs).await?;
-
-        let reading = OptionFuture::from(
-            readers.as_ref().zip(subject.for_reader.take()).map(|(readers, page)| readers.read(page)),
-        );
-        let answer = async {
-            let model = model.as_ref().map_err(|error| error.clone())?;
-
-            transcript::by_model(model, &subject, self.asking.max_tokens.unwrap_or(LONG_ANSWER_TOKENS)).await
+        let readers = checks.then(|| self.readers.find(call, Lacking::Tesseract)).transpose()?;
+        let (pages, region) = (Pages::chosen(self.pages, &mut self.asking.picture, None)?, self.asking.region);
+        let limits = match (&model, checks) {
+            (Err(_), _) => Limits::READ,
+            (Ok(_), true) => Limits::ASK.and_read(),
+            (Ok(_), false) => Limits::ASK,
         };
-        // A failure of either ends the other, except that OCR goes on without a model that sees.
-        let (answer, reading) = tokio::try_join!(
-            async {
-                match answer.await {
-                    Err(error) if !(checks && means_no_sight(&error)) => Err(error),
-                    answer => Ok(answer),
-                }
-            },
-            async { reading.await.transpose() }
-        )?;
-        match (model.and_then(|model| Ok((model, answer?))), readers.zip(reading)) {
-            (Ok((model, answer)), None) => Ok(by_model(&model, &answer, &subject, false)),
-            (Ok((model, answer)), Some((readers, reading))) => {
-                let compared =
-                    check::compare(&answer.text, subject.is_complete && !answer.truncated, reading, &readers).await?;
-                let uncounted = cross_check::count(call, model.config.label(), &compared.0).await;
-                let Done { outcome, output } = by_model(&model, &answer, &subject, true);
-                let (outcome, ocr, disputes) = cross_check::report(
-                    call,
-                    outcome.noting(uncounted),
-                    compared,
-                    readers.name(),
-                    self.show_disputes == Some(true),
-                )
-                .await?;
-                call.attach(outcome.with(Extracted { ocr: Some(ocr), ..output }), disputes).await
-            }
-            (Err(blind), Some((readers, reading))) => by_reader_alone(&readers, &reading, &subject, &blind),
-            (Err(blind), None) => Err(blind),
+        let opened = call.open(self.asking.picture, limits).await?;
+        let (facts, pages) = (opened.facts().await, pages.of(opened.document())?);
+        if facts.format != Format::Pdf {
+            readers.as_ref().map_or(Ok(()), Readers::require_one_for_pixels)?;
         }
+        let model = match (model, &readers) {
+            (Ok(model), _) => model,
+            (Err(blind), None) => return Err(blind),
+            (Err(blind), Some(readers)) => {
+                let read = Job { readers, opened, facts: &facts, pages, region }.read_all(call).await?;
+                return Ok(by_reader_alone(readers, &read, &facts, &blind));
+            }
+        };
+
+        let subject =
+            Subject::of(&opened, pages, region, Needs { in_pieces: true, ..Needs::for_model(&model) }).await?;
+        let kept = OptionFuture::from((self.show_disputes == Some(true)).then(|| opened.keep())).await;
+        // The file is let go as soon as it has been read, or at once, while the model may take much longer.
+        let reading = readers.as_ref().zip(Some(opened)).map(|(readers, opened)| {
+            Job { readers, opened, facts: &facts, pages: subject.pages.clone(), region }.read_all(call)
+        });
+        let answer = async {
+            match transcript::by_model(&model, &subject, self.asking.max_tokens.unwrap_or(LONG_ANSWER_TOKENS)).await {
+                // A failure of either ends the other, except that OCR goes on without a model that sees.
+                Err(error) if !(checks && means_no_sight(&error)) => Err(error),
+                answer => Ok(answer),
+            }
+        };
+        let (answer, read) = tokio::try_join!(answer, async { OptionFuture::from(reading).await.transpose() })?;
+        let ((answer, silent), checking) = match (answer, readers.as_ref().zip(read)) {
+            (Ok(answer), checking) => (answer, checking),
+            (Err(blind), Some((readers, read))) => return Ok(by_reader_alone(readers, &read, &facts, &blind)),
+            (Err(blind), None) => return Err(blind),
+        };
+        let Done { outcome, output } = by_model(&model, &answer, &silent, &subject, checks);
+        let Some((readers, read)) = checking else { return Ok(outcome.with(output)) };
+
+        let is_complete = subject.is_complete && !answer.truncated && silent.is_empty();
+        let ocr = cross_check::Ocr::of(call, answer.text, is_complete, &read).await?;
+        let outcome = ocr.noted_in(read.noted_in(outcome, readers)).noting(ocr.count(call, model.config.label()).await);
+        let gallery = match kept {
+            Some(kept) => {
+                spots::gallery(call, &call.open(Source::kept(kept.into()), Limits::READ).await?, &read, ocr.doubts())
+                    .await?
+            }
+            None => None,
+        };
+        let outcome =
+            outcome.noting(read.next_pages().map(|pages| format!("There was no time to check pages {pages}."))).noting(
+                (self.show_disputes == Some(true) && gallery.is_none()).then_some("There is no disputed spot to show."),
+            );
+        call.attach(outcome.with(Extracted { ocr: Some(ocr), ..output }), gallery).await
     }
 }
 
-fn by_model(model: &Model, answer: &Answer, subject: &Subject, is_checked: bool) -> Done<Extracted> {
+fn by_model(model: &Model, answer: &Answer, silent: &[usize], subject: &Subject, is_checked: bool) -> Done<Extracted> {
     let transcript =
         Transcript::new(answer.text.clone(), &subject.facts, model.config.label(), Provenance::ModelTranscribed);
     let message = match (answer.text.is_empty(), is_checked) {
@@ -146,34 +173,48 @@ fn by_model(model: &Model, answer: &Answer, subject: &Subject, is_checked: bool)
             "transcribed the picture. That is a claim: ocr_check compares it with an independent reading."
         }
     };
-    let output = Extracted { transcript, claim: Some(Claim::of(answer)), ocr: None, unsure: None };
-    subject.recorded_in(claimed(model, answer, message)).with(output)
+    let silence = (!silent.is_empty()).then(|| {
+        format!(
+            "The model wrote nothing for tiles {silent:?} of {}, so text there is missing.",
+            subject.for_model.len()
+        )
+    });
+    let output = Extracted {
+        transcript,
+        claim: Some(Claim::of(answer)),
+        next_pages: pages::notation(&subject.rest),
+        ocr: None,
+        unsure: None,
+    };
+    subject.recorded_in(claimed(model, answer, message)).noting(silence).with(output)
 }
 
-fn by_reader_alone(readers: &Readers, reading: &Reading, subject: &Subject, blind: &Error) -> Result<Done<Extracted>> {
-    const UNSURE: f32 = 0.7;
-    let unsure = reading.placed_words().filter(|(word, _)| word.confidence < UNSURE);
-    let confidence = |value: f32| (f64::from(value) * 100.0).round() / 100.0;
-    let unsure_words: Vec<_> = unsure
-        .map(|(w, r#box)| UnsureWord { text: w.text.clone(), confidence: confidence(w.confidence), r#box })
-        .collect();
-    let unsure_word_count = unsure_words.len();
-
-    let (text, reader) = (reading.text(), readers.name());
-    let transcript = Transcript::new(text.clone(), &subject.facts, reader.into(), Provenance::OcrTranscribed);
-    let message = format!("{reader} alone read the picture, and nothing has checked its reading. {}", blind.cause);
+fn by_reader_alone(readers: &Readers, read: &Read, facts: &Facts, blind: &Error) -> Done<Extracted> {
+    let mut unsure_words = Vec::new();
+    for reading in &read.readings {
+        unsure_words.extend(reading.words.iter().filter(|word| read_text::is_unsure(word)).map(|word| UnsureWord {
+            text: word.text.clone(),
+            confidence: (f64::from(word.confidence) * 100.0).round() / 100.0,
+            place: Place { page: reading.page, r#box: word.place },
+        }));
+    }
+    let (text, reader) = (read.text(), read.reader_names());
+    let summary = format!("{reader} alone read the picture, and nothing has checked its reading. {}", blind.cause);
     let outcome = Outcome::new(
         Code::OcrOnly,
-        message,
-        "Check amounts and names against the picture. With a model in the key file, each reading checks the other.",
+        summary,
+        "Check amounts and names against the picture. read_text gives this text with its tables and indentation.",
     )
-    .claimed_by(reader.into(), None)
+    .claimed_by(reader.clone(), None)
     .noting(text.is_empty().then_some("It found no text."))
-    .screening(text);
-    Ok(subject.recorded_in(outcome).with(Extracted {
+    .noting(read.page_notes(facts));
+    let unsure = Some(Unsure { unsure_word_count: unsure_words.len(), unsure_words });
+    let transcript = Transcript::new(text, facts, reader, Provenance::OcrTranscribed);
+    read.noted_in(outcome, readers).about_pages_of(facts).with(Extracted {
         transcript,
         claim: None,
+        next_pages: read.next_pages(),
         ocr: None,
-        unsure: Some(Unsure { unsure_word_count, unsure_words }),
-    }))
+        unsure,
+    })
 }

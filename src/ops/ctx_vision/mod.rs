@@ -1,6 +1,7 @@
 //! `ctx_vision`: ask the configured model, and check what it says.
 
 pub mod answer;
+pub mod check_reading;
 pub mod compare;
 mod cross_check;
 pub mod describe;
@@ -8,30 +9,27 @@ pub mod detect_objects;
 pub mod extract_data;
 pub mod extract_text;
 pub mod find_text;
+pub mod read_text;
+mod spots;
 pub mod stats;
 mod subject;
 mod transcript;
+pub mod verdicts;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::subject::{Needs, Subject};
-use super::{Call, Grant, Region};
+use super::{Call, Region};
 use crate::error::{Code, Error, Result};
 use crate::model::{Answer, Model, Question, Usage, prompts};
-use crate::ocr::{self, Reader, Readers};
+
 use crate::reply::{Done, Outcome, Output, Part};
 use crate::source::Source;
 use crate::text::clip;
 
 const SHORT_ANSWER_TOKENS: u32 = 1024;
 const LONG_ANSWER_TOKENS: u32 = 4096;
-
-const READ_TEXT: Grant = Grant {
-    entry: "ctx_vision.extract_text",
-    because: "may start Tesseract",
-    instead: "ctx_vision.answer can ask the model to read the text, unchecked, and load_image shows the picture.",
-};
 
 /// The arguments of every op that asks about one picture.
 #[derive(Deserialize, JsonSchema)]
@@ -43,25 +41,6 @@ struct Asking {
     /// The answer's limit: 1024 by default, 4096 for text and data.
     #[schemars(range(min = 64, max = 8192))]
     max_tokens: Option<u32>,
-}
-
-/// The arguments of every op that reads text independently.
-#[derive(Deserialize, JsonSchema)]
-struct ReaderChoice {
-    /// The independent reader; tesseract by default. ppocr and both need `g6-vision setup reader`.
-    reader: Option<Reader>,
-    /// Tesseract's language codes, such as deu or deu+eng.
-    language: Option<String>,
-}
-
-impl ReaderChoice {
-    fn check(&self) -> Result<()> {
-        self.language.as_deref().map_or(Ok(()), ocr::check_language)
-    }
-
-    fn find(&self, call: &Call) -> Result<Readers> {
-        Readers::find(self.reader.unwrap_or_default(), self.language.as_deref(), &call.config.ocr)
-    }
 }
 
 /// Whether an op that can do without the model should go on.

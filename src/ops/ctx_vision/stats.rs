@@ -1,8 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::check::stats;
 use crate::error::{Code, Result};
-use crate::ocr::stats;
 use crate::ops::{Call, Op, Permission, plural};
 use crate::reply::{Done, Outcome, Output, Part};
 
@@ -16,11 +16,13 @@ struct Record {
     agreed: u64,
     with_likely_misread: u64,
     word_agreement: f64,
+    #[serde(flatten)]
+    verdicts: crate::check::Counts,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Records {
-    /// Each with `checks`, `agreed`, `with_likely_misread` and `word_agreement` (0 to 1).
+    /// Each with `checks`, `agreed`, `with_likely_misread`, `word_agreement` (0 to 1), and how many of its claims were `confirmed`, `contradicted` and `unconfirmed`.
     models: Vec<Record>,
     /// How many models have been counted.
     model_count: usize,
@@ -44,7 +46,19 @@ impl Op for Stats {
         let record = |(model, counts): (String, stats::Counts)| {
             let share = if counts.words == 0 { 1.0 } else { counts.matching_words as f64 / counts.words as f64 };
             let stats::Counts { checks, agreed, with_likely_misread, .. } = counts;
-            Record { model, checks, agreed, with_likely_misread, word_agreement: (share * 10_000.0).round() / 10_000.0 }
+            let verdicts = crate::check::Counts {
+                confirmed: counts.confirmed as usize,
+                contradicted: counts.contradicted as usize,
+                unconfirmed: counts.unconfirmed as usize,
+            };
+            Record {
+                verdicts,
+                model,
+                checks,
+                agreed,
+                with_likely_misread,
+                word_agreement: (share * 10_000.0).round() / 10_000.0,
+            }
         };
         let home = call.config.home.clone();
         let models: Vec<Record> =

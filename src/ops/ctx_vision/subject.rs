@@ -1,90 +1,95 @@
-//! The picture that an op asks about, in the forms that the model and the readers need.
+//! The pages that an op asks about, as the pictures that the model is sent.
 
 use crate::document::{Limits, Page, Want};
 use crate::error::Result;
 use crate::model::Model;
 use crate::model::family::Family;
-use crate::ocr::pieces::{self, MOST_PIECES, Piece, Plan};
-use crate::ops::{Call, Region};
+use crate::ops::{Call, Region, pages};
 use crate::picture::{Budget, Picture, Prepared, Rect, Size, View};
+use crate::read::pieces::{self, MOST_PIECES, Piece, Plan};
 use crate::reply::Outcome;
-use crate::source::{Facts, Source};
+use crate::source::{Facts, Opened, Source};
 
 /// Well inside the strictest provider's 5 MB as base64.
 const MODEL_BUDGET: Budget = Budget { bytes: 2_500_000, jpeg_quality: 90 };
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Needs {
-    pub model: Option<Family>,
+    pub family: Family,
     /// Cut a page that the model could not read whole.
     pub in_pieces: bool,
-    pub reader: bool,
     /// Keep what the model was shown, to draw on.
     pub canvas: bool,
 }
 
 impl Needs {
     pub fn for_model(model: &Model) -> Self {
-        Self { model: Some(Family::of(&model.config)), ..Self::default() }
+        Self { family: Family::of(&model.config), in_pieces: false, canvas: false }
     }
 }
 
+/// Which part of the file a picture for the model shows.
+#[derive(Clone, Copy)]
+pub struct Shown {
+    pub page: u32,
+    /// Whether it repeats the end of the picture before.
+    pub overlaps: bool,
+}
+
+/// It holds no file and no pixels but its canvas, so a call can wait for a model with it.
 pub struct Subject {
     pub facts: Facts,
-    /// One picture, or a page's pieces in reading order.
+    /// In reading order, with an entry in `shown` for each.
     pub for_model: Vec<Prepared>,
-    /// Empty unless the page was cut.
-    pub pieces: Vec<Piece>,
+    pub shown: Vec<Shown>,
+    /// The pages that were taken, and those that would have been too many pictures.
+    pub pages: Vec<u32>,
+    pub rest: Vec<u32>,
     /// Whether the model gets all of the region.
     pub is_complete: bool,
-    pub for_reader: Option<Picture>,
     pub canvas: Option<Picture>,
     notes: Vec<String>,
 }
 
 impl Subject {
-    /// The file itself is let go on return, before any model or reader is waited for.
+    /// One page.
     pub async fn open(call: &Call, source: Source, region: Option<Region>, needs: Needs) -> Result<Self> {
-        let opened = call.open(source, if needs.model.is_some() { Limits::ASK } else { Limits::READ }).await?;
-        let page = &opened.page;
-        let region = Region::resolve(region, page.size, "region")?;
-        page.check(region)?;
+        let opened = call.open(source, Limits::ASK).await?;
+        Self::of(&opened, vec![opened.page.number], region, needs).await
+    }
+
+    pub async fn of(opened: &Opened, mut pages: Vec<u32>, region: Option<Region>, needs: Needs) -> Result<Self> {
+        let facts = opened.facts().await;
         let mut subject = Self {
-            facts: opened.facts().await,
+            facts,
             for_model: Vec::new(),
-            pieces: Vec::new(),
+            shown: Vec::new(),
+            pages: Vec::new(),
+            rest: Vec::new(),
             is_complete: true,
-            for_reader: None,
             canvas: None,
             notes: Vec::new(),
         };
-        if let Some(family) = needs.model {
-            let may_be_illegible = needs.in_pieces && page.frames() == 1 && family.fit(region.size()) != region.size();
-            let plan = move |grey: Picture| pieces::plan(grey.raster(), |size| family.fit(size));
-            let plan = if may_be_illegible {
-                page.decode(Want::Grey(View::unscaled(region)), plan).await?
-            } else {
-                Plan::default()
-            };
+        for (at, &number) in pages.iter().enumerate() {
+            let page = opened.page(number).await?;
+            let region = Region::resolve(region, page.size, "region")?;
+            page.check(region)?;
+            let plan = plan(&page, region, needs).await?;
+            if at > 0 && subject.for_model.len() + plan.pieces.len().max(1) > MOST_PIECES {
+                break;
+            }
+            subject.pages.push(number);
             if plan.pieces.is_empty() {
-                let (prepared, picture) = whole_for_model(page, region, family).await?;
-                subject.notes = picture.notes().to_vec();
-                (subject.for_model, subject.canvas) = (vec![prepared], needs.canvas.then_some(picture));
+                let (prepared, picture) = whole_for_model(&page, region, needs.family).await?;
+                subject.notes.extend_from_slice(picture.notes());
+                subject.for_model.push(prepared);
+                subject.shown.push(Shown { page: number, overlaps: false });
+                subject.canvas = needs.canvas.then_some(picture);
             } else {
-                subject.cut(page, region, family, plan).await?;
+                subject.cut(&page, region, needs.family, plan).await?;
             }
         }
-        if needs.reader {
-            let want = match page.frames() {
-                1 => Want::Grey(View::unscaled(region)),
-                _ => Want::Sheet { region, within: Size::new(3000, 3000) },
-            };
-            let picture = page.decode(want, Ok).await?;
-            if needs.model.is_none() {
-                subject.notes = picture.notes().to_vec();
-            }
-            subject.for_reader = Some(picture);
-        }
+        subject.rest = pages.split_off(subject.pages.len());
         Ok(subject)
     }
 
@@ -100,13 +105,13 @@ impl Subject {
             self.notes.push(format!("The rest was not read by the model: it gets at most {MOST_PIECES} tiles. Call again with region {rest:?}."));
             self.is_complete = false;
         }
-        self.pieces = plan.pieces.clone();
-        let prepare = move |page: Picture| {
+        self.shown.extend(plan.pieces.iter().map(|piece| Shown { page: page.number, overlaps: piece.overlaps }));
+        let prepare = move |whole: Picture| {
             let prepare =
-                |piece: &Piece| page.part(piece.rect, family.size_for(piece.rect.size()))?.prepare(MODEL_BUDGET);
-            plan.pieces.iter().map(prepare).collect()
+                |piece: &Piece| whole.part(piece.rect, family.size_for(piece.rect.size()))?.prepare(MODEL_BUDGET);
+            plan.pieces.iter().map(prepare).collect::<Result<Vec<_>>>()
         };
-        self.for_model = page.decode(Want::Still(View::unscaled(region)), prepare).await?;
+        self.for_model.extend(page.decode(Want::Still(View::unscaled(region)), prepare).await?);
         Ok(())
     }
 
@@ -115,8 +120,26 @@ impl Subject {
     }
 
     pub fn recorded_in(&self, outcome: Outcome) -> Outcome {
-        outcome.noting(&self.notes).about(&self.facts)
+        let more = (!self.rest.is_empty()).then(|| {
+            format!("A model gets at most {MOST_PIECES} pictures in one call: pass `next_pages` as `pages` to go on.")
+        });
+        let mut notes = self.notes.clone();
+        notes.dedup();
+        outcome
+            .noting(pages::note(&self.pages, self.facts.pages))
+            .noting(more)
+            .noting(notes)
+            .about_pages_of(&self.facts)
     }
+}
+
+/// No pieces if the page is legible whole.
+async fn plan(page: &Page, region: Rect, Needs { family, in_pieces, .. }: Needs) -> Result<Plan> {
+    if !in_pieces || page.frames() > 1 || family.fit(region.size()) == region.size() {
+        return Ok(Plan::default());
+    }
+    page.decode(Want::Grey(View::unscaled(region)), move |grey| pieces::plan(grey.raster(), |size| family.fit(size)))
+        .await
 }
 
 /// `region` at the size that the model's provider takes as it is; of an animation, a sheet.

@@ -4,43 +4,48 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Subject;
+use super::subject::{Shown, Subject};
 use crate::error::Result;
 use crate::model::{Answer, Model, Question, Usage, prompts};
-use crate::ocr::pieces;
+use crate::read::pieces;
 use crate::source::Facts;
 use crate::text::{self, pattern};
+use crate::work;
 
 /// Tiles asked about at once: a hosted model is much faster for it, and a local one queues them.
 const AT_ONCE: usize = 4;
 
-pub async fn by_model(model: &Model, subject: &Subject, max_tokens: u32) -> Result<Answer> {
+/// Also returns the pictures, counted from 1, for which the model wrote nothing at all.
+pub async fn by_model(model: &Model, subject: &Subject, max_tokens: u32) -> Result<(Answer, Vec<usize>)> {
     let prompt = prompts::framed(prompts::TRANSCRIBE, subject.is_sheet());
     let question =
         |at: usize| Question { pictures: &subject.for_model[at..=at], prompt: &prompt, max_tokens, schema: None };
     // The first goes alone: if it is refused, the others would be too.
-    let mut answers = vec![model.ask(question(0)).await?];
-    answers.extend(
-        stream::iter(1..subject.for_model.len())
-            .map(|at| model.ask(question(at)))
-            .buffered(AT_ONCE)
-            .try_collect::<Vec<_>>()
-            .await?,
-    );
-
-    let mut lines = Vec::new();
-    for (at, answer) in answers.iter().enumerate() {
-        pieces::join(
-            &mut lines,
-            only_the_text(&answer.text),
-            subject.pieces.get(at).is_some_and(|piece| piece.overlaps),
-        );
+    let mut answers = vec![model.ask_allowing_silence(question(0)).await?];
+    let others =
+        stream::iter(1..subject.for_model.len()).map(|at| model.ask_allowing_silence(question(at))).buffered(AT_ONCE);
+    answers.extend(others.try_collect::<Vec<_>>().await?);
+    if answers.iter().all(|answer| answer.text.is_empty()) {
+        return Err(model.silence(answers.iter().any(|answer| answer.truncated)));
     }
-    Ok(Answer {
+    let shown = subject.shown.clone();
+    work::blocking(move || Ok(joined(&answers, &shown))).await
+}
+
+fn joined(answers: &[Answer], shown: &[Shown]) -> (Answer, Vec<usize>) {
+    let mut lines = Vec::new();
+    for (at, (answer, Shown { page, overlaps })) in answers.iter().zip(shown).enumerate() {
+        if at > 0 && shown[at - 1].page != *page {
+            lines.push(format!("\n<!-- page {page} -->\n"));
+        }
+        pieces::join(&mut lines, only_the_text(&answer.text), *overlaps);
+    }
+    let whole = Answer {
         text: lines.join("\n"),
         truncated: answers.iter().any(|answer| answer.truncated),
         usage: answers.iter().filter_map(|answer| answer.usage).reduce(Usage::plus),
-    })
+    };
+    (whole, (1..).zip(answers).filter(|(_, answer)| answer.text.is_empty()).map(|(number, _)| number).collect())
 }
 
 /// Without a code fence around all of it, and empty where the model says that there is no text.

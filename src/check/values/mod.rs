@@ -1,0 +1,145 @@
+//! What atoms mean. Spans that mean the same get the same key: "12 480,90" and "12480.9", or "31 Dec 2017" and
+//! "2017-12-31".
+
+mod amount;
+mod date;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+pub use self::amount::is_next_group;
+use super::atoms::Atom;
+
+/// Readers split a word into at most this many; a number, such as an IBAN, may be printed in more groups.
+const LONGEST_SPLIT: usize = 4;
+const MOST_GROUPS: usize = 9;
+/// "1 2" is not "12", but "0123 4567" is "01234567".
+const FEWEST_DIGITS_TO_JOIN: usize = 5;
+
+#[derive(Hash)]
+enum Value {
+    /// Character for character, apart from spaces and from the punctuation within a long number.
+    Identifier(String),
+    /// Three or more groups of digits, whatever stands between them: a version, or a list of house numbers.
+    Groups(String),
+    /// Without its sign, with a point, and with no needless zeros.
+    Amount(String),
+    Date(date::Date),
+    /// Seconds since midnight.
+    Time(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Key {
+    pub hash: u64,
+    /// How many atoms the span has.
+    pub atoms: usize,
+    /// Whether it is one of two readings of a date.
+    pub is_open_date: bool,
+}
+
+impl Value {
+    fn key(self, atoms: usize) -> Key {
+        let mut hasher = DefaultHasher::new();
+        self.hash(&mut hasher);
+        Key { hash: hasher.finish(), atoms, is_open_date: false }
+    }
+}
+
+/// How a page writes its numbers, judged by those that leave no doubt.
+#[derive(Clone, Copy, Default)]
+pub struct Habits {
+    decimal_mark: Option<char>,
+    day_first: Option<bool>,
+    /// A claim's date whose day and month could swap is only compared as it is written.
+    is_claim: bool,
+}
+
+impl Habits {
+    pub fn of_page(atoms: &[Atom]) -> Self {
+        let numbers = || atoms.iter().filter(|atom| atom.is_number).map(|atom| atom.text.as_str());
+        let decimal_mark =
+            majority(numbers().filter_map(amount::has_decimal_point)).map(|is_point| if is_point { '.' } else { ',' });
+        Self { decimal_mark, day_first: majority(numbers().filter_map(date::has_day_first)), is_claim: false }
+    }
+
+    pub fn of_claims(atoms: &[Atom], page: Self) -> Self {
+        Self {
+            decimal_mark: Self::of_page(atoms).decimal_mark.filter(|&own| Some(own) == page.decimal_mark),
+            day_first: None,
+            is_claim: true,
+        }
+    }
+}
+
+/// Nothing unless one side has three quarters of the votes.
+fn majority(votes: impl Iterator<Item = bool>) -> Option<bool> {
+    let (yes, no) = votes.fold((0, 0), |(yes, no), vote| if vote { (yes + 1, no) } else { (yes, no + 1) });
+    (yes.max(no) > 3 * yes.min(no)).then_some(yes > no)
+}
+
+/// The key of a JSON number, written without its sign.
+pub fn key_of_amount(digits: &str) -> Option<Key> {
+    amount::readings(digits, Some('.')).pop().map(|amount| Value::Amount(amount).key(1))
+}
+
+/// The keys of the spans at the start of `atoms`.
+pub fn keys(atoms: &[Atom], habits: Habits) -> Vec<Key> {
+    let mut keys = identifiers(atoms);
+    if atoms[0].is_number {
+        let amounts = amount::spans(atoms, habits.decimal_mark);
+        keys.extend(amounts.into_iter().map(|(amount, count)| Value::Amount(amount).key(count)));
+        keys.extend(groups(atoms));
+        keys.extend(date::time(atoms).map(|(seconds, count)| Value::Time(seconds).key(count)));
+    }
+    let (dates, count) = date::dates(atoms, habits.day_first);
+    let is_open_date = dates.len() > 1;
+    if !(is_open_date && habits.is_claim) {
+        keys.extend(dates.into_iter().map(|date| Key { is_open_date, ..Value::Date(date).key(count) }));
+    }
+    keys
+}
+
+fn identifiers(atoms: &[Atom]) -> Vec<Key> {
+    let (mut keys, mut spelt, mut joins_numbers) = (Vec::new(), String::new(), false);
+    let has_point = |atom: &Atom| atom.text.contains(['.', ',']);
+    for (at, atom) in atoms.iter().enumerate().take(MOST_GROUPS) {
+        let follows_a_number = at > 0 && atom.is_number && atoms[at - 1].is_number && !atom.is_raised;
+        let is_too_long = at >= LONGEST_SPLIT && !atoms[..=at].iter().all(|atom| atom.is_number);
+        // A word and a number are always cut apart, on both sides, so a span of both is never needed.
+        if is_too_long
+            || atom.is_number != atoms[0].is_number
+            || (follows_a_number && (has_point(atom) || has_point(&atoms[at - 1])))
+        {
+            break;
+        }
+        joins_numbers |= follows_a_number;
+        spelt.extend(atom.text.chars().map(|character| if character == ',' { '.' } else { character }));
+        if spelt.bytes().filter(u8::is_ascii_digit).count() >= FEWEST_DIGITS_TO_JOIN {
+            keys.push(Value::Identifier(spelt.replace(['-', '/', ':', '\''], "")).key(at + 1));
+        } else if !joins_numbers {
+            keys.push(Value::Identifier(spelt.clone()).key(at + 1));
+        }
+    }
+    keys
+}
+
+fn groups(atoms: &[Atom]) -> Vec<Key> {
+    let (mut keys, mut groups) = (Vec::new(), Vec::new());
+    for (at, atom) in atoms.iter().take(LONGEST_SPLIT).take_while(|atom| atom.is_number).enumerate() {
+        groups.extend(atom.text.split(|character: char| !character.is_ascii_digit()));
+        if groups.len() >= 3 || (groups.len() == 2 && !atoms[..=at].iter().any(|atom| atom.text.contains(['.', ',']))) {
+            keys.push(Value::Groups(groups.join(" ")).key(at + 1));
+        }
+    }
+    keys
+}
+
+/// A number that is really two: a date that runs into its time, or amounts with only a comma between them.
+pub fn unglued(number: &str) -> Vec<&str> {
+    if let Some(at) = date::start_of_glued_time(number) {
+        return vec![number[..at].trim_end_matches(['-', '/', ':']), &number[at..]];
+    }
+    let is_a_list =
+        number.contains(',') && number.contains(['.', '-', '/', ':']) && amount::readings(number, None).is_empty();
+    if is_a_list { number.split(',').collect() } else { vec![number] }
+}

@@ -1,0 +1,51 @@
+//! The rules for a verdict, once a claim has been brought face to face with the page's words.
+//!
+//! | The page has | Read how | Verdict |
+//! |---|---|---|
+//! | The same value | Likely or better | Confirmed |
+//! | The same value | Doubtfully | Unconfirmed |
+//! | Another value | Exactly | Contradicted |
+//! | Another value | Surely, and the claim is none of the reader's rivals or usual slips | Contradicted |
+//! | Another value | Otherwise | Unconfirmed |
+//!
+//! A reader's usual slips are to lose a point, and to confuse a letter with a digit that looks like it.
+
+use std::ops::Range;
+
+use super::Verdict;
+use super::atoms::{Atom, Sign};
+use super::page::Page;
+use crate::read::{Certainty, words};
+
+/// Whether two equal numbers also agree in sign and unit.
+pub fn agree(claimed: &[Atom], printed: &[Atom]) -> bool {
+    let sign =
+        |atoms: &[Atom]| atoms.iter().map(|atom| atom.sign).find(|&sign| sign != Sign::Plus).unwrap_or(Sign::Plus);
+    let unit = |atoms: &[Atom]| atoms.iter().find_map(|atom| atom.unit);
+    let signs_differ = matches!((sign(claimed), sign(printed)), (Sign::Plus, Sign::Minus) | (Sign::Minus, Sign::Plus));
+    !signs_differ && unit(claimed).zip(unit(printed)).is_none_or(|(a, b)| a == b)
+}
+
+pub fn for_equal(page: &Page, words: Range<usize>) -> Verdict {
+    if page.certainty(words) >= Certainty::Likely { Verdict::Confirmed } else { Verdict::Unconfirmed }
+}
+
+pub fn for_other(claim: &str, page: &Page, words: Range<usize>) -> Verdict {
+    match page.certainty(words.clone()) {
+        Certainty::Exact => Verdict::Contradicted,
+        Certainty::Sure if !may_be_the_reader_s_slip(claim, page, words) => Verdict::Contradicted,
+        _ => Verdict::Unconfirmed,
+    }
+}
+
+pub fn may_be_the_reader_s_slip(claim: &str, page: &Page, place: Range<usize>) -> bool {
+    let (claimed, printed) = (words::gist(claim), words::gist(&page.text(place.clone())));
+    let rivals = page.words[place].iter().flat_map(|entry| &entry.word.rivals);
+    let is_a_rival = rivals.map(|rival| words::gist(rival)).any(|rival| {
+        rival != printed
+            && (rival == claimed || (claimed.len() > 2 && rival.contains(&claimed) && !printed.contains(&claimed)))
+    });
+    let lost_a_point = claimed.contains('.') && claimed.replace('.', "") == printed;
+
+    is_a_rival || lost_a_point || (claimed != printed && words::shapes(&claimed) == words::shapes(&printed))
+}

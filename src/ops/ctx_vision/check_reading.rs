@@ -1,0 +1,203 @@
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::spots;
+use super::verdicts::Verdicts;
+use crate::check::{self, Omission, Verdict};
+use crate::document::Limits;
+use crate::error::{Code, Result};
+use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
+use crate::ops::{Call, Op, Pages, Permission, Region};
+use crate::read::{Lacking, ReadBy};
+use crate::reply::{Done, Outcome, Output, Part};
+use crate::source::Source;
+use crate::text::json_len;
+use crate::work::{self, Interest};
+
+/// A book of several hundred pages.
+const MOST_BYTES: usize = 2 << 20;
+/// What the judge holds for each byte of claims, and of the page's words.
+const MEMORY_PER_BYTE: u64 = 100;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct CheckReading {
+    #[serde(flatten)]
+    picture: Source,
+    /// What you read, all or part: plain, Markdown, HTML or CSV.
+    text: Option<String>,
+    /// Instead of text: a JSON object or array of the values that you read, or that as a string.
+    #[serde(default)]
+    #[schemars(schema_with = "any_json")]
+    values: Option<Value>,
+    /// Such as "2", "1-3,7" or "5-". All by default.
+    pages: Option<Pages>,
+    /// Check only against [left, top, right, bottom].
+    region: Option<Region>,
+    /// List confirmed claims of a text too.
+    all: Option<bool>,
+    /// The text is the whole page: list the numbers that it lacks.
+    complete: Option<bool>,
+    /// false leaves out the picture of doubtful spots.
+    show_disputes: Option<bool>,
+    #[serde(flatten)]
+    readers: ReaderChoice,
+}
+
+/// Clients want one type for each argument. An array or a string is let through before the schema is applied.
+fn any_json(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": "object"})
+}
+
+enum Claims {
+    Text(String),
+    Values(Value),
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Checked {
+    #[serde(flatten)]
+    pub verdicts: Verdicts,
+    /// With `complete`: the numbers and negations on the page that the text lacks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    omitted: Option<Vec<Omission>>,
+    /// Which of `text_layer`, `ppocr` and `tesseract` were used.
+    read_by: Vec<ReadBy>,
+    /// The pages that there was no time for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_pages: Option<String>,
+}
+
+impl Op for CheckReading {
+    type Output = Checked;
+
+    const NAME: &'static str = "check_reading";
+    const SUMMARY: &'static str = "Checks what you read in a picture or PDF against an independent reading, with no model. Each number, date and negation is confirmed, contradicted (with what is printed) or unconfirmed, and a picture shows the doubtful spots.";
+    const EXAMPLE: &'static str = r#"{"file_path": "media/invoice.pdf", "text": "Total due 1,284.50"}"#;
+    const PERMISSION: Permission = Permission::NeededLater("Tesseract as its reader", START_TESSERACT);
+
+    fn check(&self) -> Result<()> {
+        self.readers.check()
+    }
+
+    async fn run(mut self, call: &Call) -> Result<Done<Checked>> {
+        let (text, values) = (self.text, self.values);
+        let claims = work::blocking(move || Claims::of(text, values)).await?;
+        let readers = self.readers.find(call, Lacking::Reader)?;
+        let pages = Pages::chosen(self.pages, &mut self.picture, Some(Pages::all()))?;
+        let opened = call.open(self.picture, Limits::READ).await?;
+        let (facts, pages) = (opened.facts().await, pages.of(opened.document())?);
+        let read = Job { readers: &readers, opened: opened.clone(), facts: &facts, pages, region: self.region }
+            .read_all(call)
+            .await?;
+
+        let (readings, interest, is_text) =
+            (read.readings.clone(), Interest::default(), matches!(claims, Claims::Text(_)));
+        let memory = claims.bytes() as u64 * MEMORY_PER_BYTE
+            + readings.iter().map(|reading| reading.bytes_in_memory() as u64 * 4).sum::<u64>();
+        let cancelled = interest.lost();
+        let judge = move || {
+            Ok(match &claims {
+                Claims::Text(text) => check::text::judge(text, &readings, &cancelled).judgement,
+                Claims::Values(values) => check::fields::judge(&check::fields::of(values), &readings, &cancelled),
+            })
+        };
+        let mut judgement = call.session.resources.heavy(memory, judge).await?;
+        let omitted = (self.complete == Some(true) && is_text).then(|| std::mem::take(&mut judgement.omitted));
+        let verdicts = Verdicts::of(judgement, !is_text || self.all == Some(true));
+
+        let doubts = if self.show_disputes == Some(false) { Vec::new() } else { verdicts.doubts() };
+        let gallery = spots::gallery(call, &opened, &read, doubts).await?;
+        let outcome = Outcome::new(
+            Code::Checked,
+            verdicts.summary(),
+            "An unconfirmed claim may be right or wrong: look at it, and say so if you cannot tell.",
+        )
+        .read_by(read.reader_names())
+        .noting(read.page_notes(&facts))
+        .noting(
+            (!is_text && verdicts.counts.confirmed > 0)
+                .then_some("A confirmed value is printed somewhere; its `line` shows whether it belongs to its field."),
+        )
+        .noting((!is_text && self.complete == Some(true)).then_some("`complete` applies only to `text`."))
+        .noting(gallery.as_ref().map(|_| "The picture shows the doubtful spots, numbered as in `checks`."));
+        let outcome =
+            verdicts.contradictions_in(verdicts.limits_in(read.noted_in(outcome, &readers))).about_pages_of(&facts);
+        call.attach(
+            outcome.with(Checked { verdicts, omitted, read_by: read.read_by(), next_pages: read.next_pages() }),
+            gallery,
+        )
+        .await
+    }
+}
+
+impl Claims {
+    fn of(text: Option<String>, values: Option<Value>) -> Result<Self> {
+        let invalid = |cause: &str| {
+            Code::Input.error(cause, "Give what you read as `text`, or as a JSON object or array in `values`.")
+        };
+        // Some clients fill every optional argument, with an empty one.
+        let values =
+            values.filter(|values| *values != "" && values.as_object().is_none_or(|fields| !fields.is_empty()));
+        let claims = match (text.filter(|text| !text.trim().is_empty()), values) {
+            (Some(text), None) => Self::Text(text),
+            (None, Some(Value::String(json))) => {
+                let parsed = serde_json::from_str(json.trim_start_matches('\u{feff}'));
+                Self::Values(parsed.map_err(|error| invalid(&format!("`values` is not valid JSON: {error}.")))?)
+            }
+            (None, Some(values)) => Self::Values(values),
+            (None, None) => return Err(invalid("There is nothing to check.")),
+            (Some(_), Some(_)) => {
+                return Err(invalid("`text` and `values` are both given, and only one can be checked at a time."));
+            }
+        };
+        match &claims {
+            _ if claims.bytes() > MOST_BYTES => Err(Code::TooLarge
+                .error("What is to be checked takes more than 2 MiB.", "Check it in parts, with `pages`.")),
+            Self::Values(values) if !(values.is_object() || values.is_array()) => {
+                Err(invalid("`values` is not an object or an array."))
+            }
+            Self::Values(values) if check::fields::of(values).is_empty() => {
+                Err(invalid("`values` holds no string or number."))
+            }
+            _ => Ok(claims),
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Text(text) => text.len(),
+            Self::Values(values) => json_len(values),
+        }
+    }
+}
+
+impl Output for Checked {
+    fn parts(&mut self) -> Vec<Part<'_>> {
+        let omitted = self.omitted.as_mut().map(|omitted| Part::new("omitted", omitted));
+        [Part::new("checks", &mut self.verdicts.checks)].into_iter().chain(omitted).collect()
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let line = |check: &check::Check| {
+            let verdict = match check.verdict {
+                Verdict::Confirmed => "confirmed",
+                Verdict::Contradicted => "CONTRADICTED",
+                Verdict::Unconfirmed => "unconfirmed",
+            };
+            let field = check.pointer.as_ref().map(|pointer| format!("{pointer} = ")).unwrap_or_default();
+            let printed = check.printed.as_ref().map(|printed| format!("  printed: {printed}")).unwrap_or_default();
+            let place = check
+                .found
+                .as_ref()
+                .map(|found| format!("  (page {}: {})", found.page, found.line))
+                .unwrap_or_default();
+            format!("{verdict:<13}{field}{}{printed}{place}", check.claim)
+        };
+        let omitted =
+            self.omitted.iter().flatten().map(|Omission { text, found }| {
+                format!("{:<13}{text}  (page {}: {})", "omitted", found.page, found.line)
+            });
+        self.verdicts.checks.iter().map(line).chain(omitted).collect()
+    }
+}

@@ -1,0 +1,98 @@
+//! A judgement as a reply gives it: its fields, its card and its doubtful spots.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::spots::Doubt;
+use crate::check::{Check, Counts, Judgement, Verdict};
+use crate::ops::plural;
+use crate::ops::reading::Place;
+use crate::reply::{Outcome, Risk};
+use crate::text::clip;
+
+/// With less of the caller's words found than this, the page was hardly checked at all.
+const LEAST_COVERAGE: f64 = 0.5;
+const NAMED_ON_THE_CARD: usize = 5;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Verdicts {
+    /// How many claims are `confirmed`, `contradicted` and `unconfirmed`.
+    pub counts: Counts,
+    /// The worst first: each `claim` with its `verdict`, its place in the text (`at`) or the JSON (`pointer`), and where known what is `printed`, the `line`, `page` and `box`.
+    pub checks: Vec<Check>,
+    /// The share of the caller's words that were found, from 0 to 1.
+    pub coverage: f64,
+    #[serde(skip)]
+    has_open_date: bool,
+}
+
+impl Verdicts {
+    pub fn of(judgement: Judgement, with_confirmed: bool) -> Self {
+        let (counts, mut checks) = (judgement.counts(), judgement.checks);
+        checks.retain(|check| with_confirmed || check.verdict != Verdict::Confirmed);
+        checks.sort_by_key(|check| check.verdict);
+        Self { counts, checks, coverage: judgement.coverage, has_open_date: judgement.has_open_date }
+    }
+
+    pub fn summary(&self) -> String {
+        let Counts { confirmed, contradicted, unconfirmed } = self.counts;
+        format!(
+            "Of {}: {confirmed} confirmed, {contradicted} contradicted, {unconfirmed} unconfirmed.",
+            plural(confirmed + contradicted + unconfirmed, "claim")
+        )
+    }
+
+    /// Adds what limits the check to the card.
+    pub fn limits_in(&self, outcome: Outcome) -> Outcome {
+        let outcome = outcome.noting(self.has_open_date.then_some("A date was confirmed whose day and month could be the other way round: nothing on the page says which comes first."));
+        if self.coverage >= LEAST_COVERAGE {
+            return outcome;
+        }
+        let warning = format!(
+            "Only {:.0}% of the words were found on the page, so most of it is unchecked.",
+            self.coverage * 100.0
+        );
+        outcome.warning(Risk::Unchecked, &warning, "Check the page, and give `language` for another script.")
+    }
+
+    pub fn contradictions_in(&self, outcome: Outcome) -> Outcome {
+        if self.counts.contradicted == 0 {
+            return outcome;
+        }
+        let named = (1..)
+            .zip(&self.checks)
+            .take(self.counts.contradicted.min(NAMED_ON_THE_CARD))
+            .map(|(number, check)| format!("({number}) '{}' is printed as {}", clip(&check.claim, 50), printed(check)));
+        let warning = format!(
+            "{} contradicted: {}.",
+            plural(self.counts.contradicted, "claim"),
+            named.collect::<Vec<_>>().join("; ")
+        );
+        outcome.warning(Risk::MisreadImage, &warning, "Correct those, after looking at each spot.")
+    }
+
+    /// Numbered as in `checks`.
+    pub fn doubts(&self) -> Vec<Doubt> {
+        let doubt = |(number, check): (usize, &Check)| {
+            let found = check.found.as_ref().filter(|_| check.verdict != Verdict::Confirmed)?;
+            let reading = match (check.verdict, &check.printed) {
+                (Verdict::Contradicted, _) => format!("printed: {}", printed(check)),
+                (_, Some(_)) => format!("perhaps: {}", printed(check)),
+                (_, None) => "unconfirmed".into(),
+            };
+            Some(Doubt {
+                caption: format!("{number})  claimed: {}     {reading}", clip(&check.claim, 20)),
+                place: Place { page: found.page, r#box: found.r#box },
+            })
+        };
+        (1..).zip(&self.checks).filter_map(doubt).take(super::spots::MOST_SPOTS).collect()
+    }
+}
+
+fn printed(check: &Check) -> String {
+    check
+        .printed
+        .as_deref()
+        .filter(|text| !text.is_empty())
+        .map_or("an empty cell".into(), |text| format!("'{}'", clip(text, 50)))
+}

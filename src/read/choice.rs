@@ -1,0 +1,89 @@
+//! Which readers a call gets: those that it names, or the best that is installed and allowed.
+
+use std::sync::Arc;
+
+use super::ppocr::Ppocr;
+use super::tesseract::Tesseract;
+use super::{Memory, Reader};
+use crate::config::OcrConfig;
+pub use crate::config::ReaderName as Choice;
+use crate::error::{Code, Error, Result};
+use crate::resources::Resources;
+
+/// Tesseract's codes for the languages that ppocr's alphabet covers: Chinese, Japanese, and those in Latin letters.
+const READ_BY_PPOCR: &str = "chi_sim chi_tra jpn eng afr aze bos cat ces cym dan deu est eus fil fin fra gle glg hrv hun ind isl ita kmr lat lav lit ltz mlt mri msa nld nor oci pol por que ron slk slv spa sqi srp_latn swa swe tur uzb";
+
+/// What an op says when it has pixels to read and nothing to read them with.
+#[derive(Clone, Copy)]
+pub enum Lacking {
+    /// How to install the built-in reader.
+    Reader,
+    /// Why Tesseract cannot be used, for the ops that have always relied on it.
+    Tesseract,
+}
+
+pub struct Readers {
+    pub(super) uses_text_layer: bool,
+    /// The better one first.
+    pub(super) for_pixels: Vec<Box<dyn Reader>>,
+    /// Why there is none.
+    lack: Option<Error>,
+    /// All that a reading depends on, beside the page.
+    pub(super) settings: String,
+    pub(super) memory: Arc<Memory>,
+    pub(super) resources: Arc<Resources>,
+}
+
+pub struct Wanted<'a> {
+    pub choice: Choice,
+    pub language: &'a str,
+    /// The refusal for starting Tesseract, if the caller may not.
+    pub denial: Option<Error>,
+    pub lacking: Lacking,
+}
+
+impl Readers {
+    pub fn find(wanted: Wanted, config: &OcrConfig, memory: Arc<Memory>, resources: Arc<Resources>) -> Result<Self> {
+        let ppocr = || Ppocr::find(config, memory.networks.clone()).map(|reader| Box::new(reader) as Box<dyn Reader>);
+        let tesseract = || match wanted.denial.clone() {
+            Some(denial) => Err(denial),
+            None => Tesseract::find(config, wanted.language).map(|reader| Box::new(reader) as Box<dyn Reader>),
+        };
+        let found = match wanted.choice {
+            Choice::Ppocr => Ok(vec![ppocr()?]),
+            Choice::Tesseract => Ok(vec![tesseract()?]),
+            Choice::Both => tesseract().and_then(|second| Ok(vec![ppocr()?, second])).map(Ok)?,
+            Choice::Auto if !ppocr_reads(wanted.language) => tesseract().map(|reader| vec![reader]),
+            Choice::Auto => {
+                ppocr().or_else(|_| tesseract()).map(|reader| vec![reader]).map_err(|error| lack(wanted.lacking, error))
+            }
+        };
+        let (for_pixels, lack) = match found {
+            Ok(readers) => (readers, None),
+            Err(error) => (Vec::new(), Some(error)),
+        };
+        let names: Vec<&str> = for_pixels.iter().map(|reader| reader.name().name()).collect();
+        let uses_text_layer = wanted.choice == Choice::Auto;
+        let settings = format!("{uses_text_layer} {names:?} {} {:?}", wanted.language, config.tesseract);
+        Ok(Self { uses_text_layer, for_pixels, lack, settings, memory, resources })
+    }
+
+    pub fn require_one_for_pixels(&self) -> Result<()> {
+        self.lack.clone().map_or(Ok(()), Err)
+    }
+}
+
+fn ppocr_reads(language: &str) -> bool {
+    language.trim().split('+').all(|code| READ_BY_PPOCR.split(' ').any(|known| known.eq_ignore_ascii_case(code)))
+}
+
+fn lack(lacking: Lacking, of_tesseract: Error) -> Error {
+    const SET_UP: &str = "The person runs `g6-vision setup reader` once (31 MB), which needs no permission afterwards.";
+    match lacking {
+Lacking::Tesseract => Error { remedy: format!("{} Or: {SET_UP}", of_tesseract.remedy), ..of_tesseract },
+Lacking::Reader => Code::ExtraMissing.error(
+"This page is made of pixels, and no reader for those is installed and allowed.",
+format!("{SET_UP} Until then, load_image shows you the page, and the text of a PDF can be read. For Tesseract instead: {}", of_tesseract.remedy),
+),
+}
+}

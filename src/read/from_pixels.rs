@@ -1,0 +1,160 @@
+//! A picture's words: read whichever way up it lies, doubts looked at again, and what is left over listed.
+
+use std::sync::Arc;
+
+use futures_util::future::try_join_all;
+
+use super::reading::QrCode;
+use super::scan::{Scan, rules};
+use super::votes::{self, Look};
+use super::{ReadBy, Reader, Readers, Reading, Word, layout, merge, qr, unread};
+use crate::error::{Error, Result};
+use crate::picture::{Orientation, Picture, Rect};
+use crate::work;
+
+/// Text that is the right way up has a larger share of surely read letters than this, unless it is hardly legible.
+const UPRIGHT_SHARE: f32 = 0.45;
+/// With more doubtful places than this, the page is hardly legible and a second look settles nothing.
+const MOST_SECOND_LOOKS: usize = 150;
+
+/// Words that are yet to be laid out.
+#[derive(Default)]
+pub struct Found {
+    pub words: Vec<Word>,
+    /// On the scan, as the words' `rect` is, and in source pixels.
+    rules: Vec<Rect>,
+    pub source_rules: Vec<Rect>,
+    pub unread: Vec<Rect>,
+    pub codes: Vec<QrCode>,
+    pub read_by: Vec<ReadBy>,
+    turn: Orientation,
+    /// Whether the scan was turned or levelled.
+    pub is_turned: bool,
+    notes: Vec<String>,
+}
+
+impl Found {
+    pub fn into_reading(self) -> Reading {
+        let Self { unread, codes, read_by, turn, notes, .. } = self;
+        Reading { unread, codes, read_by, turn, notes, ..layout::arrange(self.words, &self.rules) }
+    }
+}
+
+/// The passes of every reader over one scan.
+struct Attempt {
+    scan: Arc<Scan>,
+    looks: Vec<Look>,
+}
+
+/// With no reader, this still finds QR codes, and lists what looks like text.
+pub async fn read(readers: &Readers, picture: Picture) -> Result<Found> {
+    let (readers, picture) = (&readers.for_pixels[..], Arc::new(picture));
+    let for_codes = picture.clone();
+    let (attempt, codes) =
+        tokio::try_join!(upright_attempt(readers, &picture), work::blocking(move || Ok(qr::find(&for_codes))))?;
+    let (Attempt { scan, mut looks }, notes) = (attempt, picture.notes().to_vec());
+    drop(picture);
+
+    let (for_merging, code_places) = (scan.clone(), codes.iter().map(|code| code.place).collect::<Vec<_>>());
+    let (mut words, missed, first_looks) = work::blocking(move || {
+        let is_in_a_code =
+            |rect: Rect| code_places.iter().any(|&code| merge::same_place(code, for_merging.to_source(rect)));
+        let mut words = merge::best_of(&looks);
+        words.retain(|word| !is_in_a_code(word.rect));
+        let mut missed = unread::ink_outside(&for_merging, &words);
+        missed.retain(|ink| !is_in_a_code(ink.rect));
+        Ok((words, missed, looks))
+    })
+    .await?;
+    looks = first_looks;
+
+    let mut spots = votes::spots_in_doubt(&words, &looks, scan.size());
+    spots.truncate(MOST_SECOND_LOOKS);
+    spots.extend(missed.iter().take(MOST_SECOND_LOOKS).map(|ink| ink.spot(&scan)));
+    let again = readers.iter().filter(|_| !spots.is_empty()).map(|reader| async {
+        Ok::<_, Error>(Look::by(reader.as_ref(), reader.look_again(&scan, spots.clone()).await?))
+    });
+    let second_looks = try_join_all(again).await?;
+
+    let read_by = readers.iter().map(|reader| reader.name()).collect();
+    work::blocking(move || {
+        words.extend(unread::recovered(&missed, &second_looks, &words));
+        looks.extend(second_looks);
+        votes::settle(&mut words, &looks);
+        let unread =
+            unread::still_unread(&scan, &missed, &mut words).into_iter().map(|rect| scan.to_source(rect)).collect();
+        words.iter_mut().for_each(|word| word.place = scan.to_source(word.rect));
+        let rules = rules::find(&scan, &words);
+        let source_rules = rules.iter().map(|&rule| scan.to_source(rule)).collect();
+        Ok(Found {
+            words,
+            rules,
+            source_rules,
+            unread,
+            codes,
+            read_by,
+            turn: scan.turn,
+            is_turned: scan.is_turned(),
+            notes,
+        })
+    })
+    .await
+}
+
+async fn upright_attempt(readers: &[Box<dyn Reader>], picture: &Arc<Picture>) -> Result<Attempt> {
+    let as_it_lies = attempt(readers, picture, Orientation::UPRIGHT).await?;
+    let (Some(reader), Some(first)) = (readers.first(), as_it_lies.looks.first()) else { return Ok(as_it_lies) };
+    let letters = Letters::of(&first.words);
+    if letters.sure > UPRIGHT_SHARE * letters.all || !as_it_lies.scan.has_letters {
+        return Ok(as_it_lies);
+    }
+    let Some(turn) = better_turn(reader.as_ref(), &as_it_lies.scan).await? else { return Ok(as_it_lies) };
+    let turned = attempt(readers, picture, turn).await?;
+    let is_better = turned.looks.first().is_some_and(|first| Letters::of(&first.words).sure > letters.sure);
+    Ok(if is_better { turned } else { as_it_lies })
+}
+
+async fn attempt(readers: &[Box<dyn Reader>], picture: &Arc<Picture>, turn: Orientation) -> Result<Attempt> {
+    let picture = picture.clone();
+    let scan = Arc::new(work::blocking(move || Scan::new(&picture, turn)).await?);
+    let passes = try_join_all(readers.iter().map(|reader| reader.read(&scan, false))).await?;
+    let looks = readers
+        .iter()
+        .zip(passes)
+        .flat_map(|(reader, passes)| passes.into_iter().map(|words| Look::by(reader.as_ref(), words)));
+    Ok(Attempt { looks: looks.collect(), scan })
+}
+
+/// The turn at which a sample of the page reads clearly better than it does as it is.
+async fn better_turn(reader: &dyn Reader, scan: &Scan) -> Result<Option<Orientation>> {
+    /// A turn must win by this factor and by this many letters, or chance would decide on a page with little text.
+    const LEAD: (f32, f32) = (1.3, 2.0);
+    let turns = [Orientation::UPRIGHT, Orientation::HALF_TURN, Orientation::CLOCKWISE, Orientation::COUNTER_CLOCKWISE];
+    let scores = try_join_all(turns.map(|turn| async move {
+        let passes = reader.read(&Arc::new(scan.sample(turn)), true).await?;
+        Ok::<_, Error>(Letters::of(&passes.concat()).sure)
+    }));
+    let scores = scores.await?;
+    let best = scores.iter().zip(turns).max_by(|a, b| a.0.total_cmp(b.0));
+    let (factor, letters) = LEAD;
+    Ok(best.filter(|(score, _)| **score > factor * scores[0] + letters).map(|(_, turn)| turn))
+}
+
+struct Letters {
+    /// Read surely, in words that lie level.
+    sure: f32,
+    all: f32,
+}
+
+impl Letters {
+    fn of(words: &[Word]) -> Self {
+        const SURE: f32 = 0.8;
+        let count = |word: &Word| word.text.chars().filter(|character| character.is_alphanumeric()).count();
+        let is_sure =
+            |word: &&Word| word.confidence >= SURE && count(word) >= 2 && word.rect.width() > word.rect.height();
+        Self {
+            sure: words.iter().filter(is_sure).map(count).sum::<usize>() as f32,
+            all: words.iter().map(count).sum::<usize>() as f32,
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Splitting a page at the gutters between its columns, sidebars and cards.
+//!
+//! A gutter is a blank strip with text on both sides, and so is the gap between two columns of a table. What tells them
+//! apart is whether the two sides belong together row by row. In a table, each entry on the left begins level with one
+//! on the right. Running text begins its paragraphs wherever it likes, and a sidebar keeps its own line spacing.
+
+use std::ops::Range;
+
+use super::{Item, Page, Run, middle, rows};
+use crate::picture::Rect;
+
+/// More splits than any page needs. It bounds the time that an odd one takes.
+const MOST_SPLITS: usize = 200;
+const MOST_CANDIDATES: usize = 120;
+/// In font sizes: how far left of a column's first letters its gutter is sought, and how level two lines must be.
+const INSET: f32 = 0.35;
+const LEVEL: f32 = 0.25;
+/// A blank this tall on both sides sets a running head or a footer apart from the columns.
+const BREAK: f32 = 1.5;
+
+/// Shares of lines that stand level across a gutter. By chance, up to half do.
+const ALL_LEVEL: f32 = 0.8;
+const MOSTLY_LEVEL: f32 = 0.6;
+const HARDLY_LEVEL: f32 = 0.35;
+
+struct Gutter {
+    x: u32,
+    down: Range<u32>,
+}
+
+/// The parts of the page, in reading order.
+pub fn split(items: Vec<Item>, page: &Page) -> Vec<Vec<Item>> {
+    let (mut done, mut pending, mut splits) = (Vec::new(), vec![items], 0);
+    while let Some(items) = pending.pop() {
+        let Some(Gutter { x, down }) = (splits < MOST_SPLITS).then(|| tallest_gutter(&items, page)).flatten() else {
+            done.push(items);
+            continue;
+        };
+        splits += 1;
+        let mut parts: [Vec<Item>; 4] = Default::default();
+        for item in items {
+            let part = match middle(item.rect()) as u32 {
+                y if y < down.start => 0,
+                y if y >= down.end => 3,
+                _ if (item.rect().left < x) != page.is_right_to_left => 1,
+                _ => 2,
+            };
+            parts[part].push(item);
+        }
+        pending.extend(parts.into_iter().rev().filter(|part| !part.is_empty()));
+    }
+    done
+}
+
+fn tallest_gutter(items: &[Item], page: &Page) -> Option<Gutter> {
+    let mut sorted: Vec<&Item> = items.iter().collect();
+    sorted.sort_by_key(|item| middle(item.rect()) as u32);
+    let mut gutters = Vec::new();
+    for x in candidates(items, page) {
+        for stretch in sorted.split(|item| (item.rect().left..item.rect().right).contains(&x)) {
+            for stretch in between_rules(stretch, x, page).map(|stretch| without_margins(stretch, page)) {
+                let (left, right): (Vec<&Item>, Vec<&Item>) = stretch.iter().partition(|item| item.rect().left < x);
+                if let (Some(first), Some(last), false) =
+                    (stretch.first(), stretch.last(), left.is_empty() || right.is_empty())
+                {
+                    gutters.push((
+                        Gutter { x, down: middle(first.rect()) as u32..middle(last.rect()) as u32 + 1 },
+                        left,
+                        right,
+                    ));
+                }
+            }
+        }
+    }
+    gutters.sort_by_key(|(gutter, ..)| std::cmp::Reverse(gutter.down.len()));
+    gutters
+        .into_iter()
+        .find(|(gutter, left, right)| parts_columns(gutter, left, right, page))
+        .map(|(gutter, ..)| gutter)
+}
+
+/// Just left of where several items begin, the busiest places first.
+fn candidates(items: &[Item], page: &Page) -> Vec<u32> {
+    let inset = (INSET * page.body_size) as u32;
+    let mut starts: Vec<(u32, usize)> =
+        items.iter().map(|item| (item.rect().left, if item.run().is_some() { 1 } else { 2 })).collect();
+    starts.sort_unstable();
+    let groups = starts
+        .chunk_by(|a, b| b.0 - a.0 <= inset)
+        .map(|group| (group.iter().map(|start| start.1).sum::<usize>(), group[0].0));
+    let mut groups: Vec<(usize, u32)> = groups.filter(|&(count, _)| count >= 2).collect();
+    groups.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+    groups.into_iter().take(MOST_CANDIDATES).map(|(_, left)| left.saturating_sub(inset.max(1))).collect()
+}
+
+/// A level rule across the gutter ends it: it belongs to a table, or parts two sections.
+fn between_rules<'a, 'b>(stretch: &'a [&'b Item], x: u32, page: &'a Page) -> impl Iterator<Item = &'a [&'b Item]> {
+    stretch.chunk_by(move |above, below| {
+        !page.rules.lies_between(middle(above.rect()) as u32..middle(below.rect()) as u32, x)
+    })
+}
+
+/// Without a first or last row that stands well apart.
+fn without_margins<'a, 'b>(stretch: &'a [&'b Item], page: &Page) -> &'a [&'b Item] {
+    let is_apart = |above: &[&Item], below: &[&Item]| {
+        let (bottom, top) =
+            (above.iter().map(|item| item.rect().bottom).max(), below.iter().map(|item| item.rect().top).min());
+        bottom.zip(top).is_some_and(|(bottom, top)| top as f32 > bottom as f32 + BREAK * page.body_size)
+    };
+    let in_row_of = |end: Option<&&Item>| {
+        let is_level = |item: &&&Item| {
+            item.run().is_some()
+                && end.is_some_and(|end| (middle(item.rect()) - middle(end.rect())).abs() < page.body_size)
+        };
+        stretch.iter().filter(is_level).count()
+    };
+    let (head, foot) = (in_row_of(stretch.first()), stretch.len() - in_row_of(stretch.last()));
+    let start = if is_apart(&stretch[..head], &stretch[head..]) { head } else { 0 };
+    let end = if is_apart(&stretch[..foot], &stretch[foot..]) { foot } else { stretch.len() };
+    &stretch[start..end.max(start)]
+}
+
+/// The runs that border the gutter on one side, from the top down.
+struct Side<'a> {
+    runs: Vec<&'a Run>,
+    has_frame: bool,
+}
+
+impl<'a> Side<'a> {
+    fn of(items: &[&'a Item], is_left: bool) -> Self {
+        let rows = rows(items.iter().filter_map(|item| item.run()).collect(), |run| run.rect);
+        let runs = rows.iter().filter_map(|row| if is_left { row.last() } else { row.first() }).copied().collect();
+        Self { runs, has_frame: items.iter().any(|item| item.run().is_none()) }
+    }
+
+    /// Most of its lines are wordy, and many go on from the line above.
+    fn is_prose(&self) -> bool {
+        let wordy = self.runs.iter().filter(|run| run.is_wordy()).count();
+        let going_on = self.runs.iter().filter(|run| run.is_wordy() && run.starts_small()).count();
+        wordy >= 3 && wordy * 2 >= self.runs.len() && going_on * 4 >= wordy
+    }
+
+    /// The lines that do not go on from the one above.
+    fn beginnings(&self) -> Vec<&'a Run> {
+        let follows = |at: usize| {
+            at.checked_sub(1).is_some_and(|above| {
+                (self.runs[at].rect.top as f32) < self.runs[above].rect.bottom as f32 + 0.7 * self.runs[at].size
+            })
+        };
+        (0..self.runs.len())
+            .filter(|&at| !(follows(at) && self.runs[at].starts_small()))
+            .map(|at| self.runs[at])
+            .collect()
+    }
+
+    fn bounds(&self) -> Rect {
+        super::bounds(self.runs.iter().copied())
+    }
+}
+
+/// Of the fewer lines, the share that stand level with one of the others. Both lists run from the top down.
+fn share_level(a: &[&Run], b: &[&Run]) -> f32 {
+    let (fewer, more) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    let is_level = |run: &&&Run| {
+        let (y, reach) = (middle(run.rect), LEVEL * run.size);
+        more.get(more.partition_point(|other| middle(other.rect) < y - reach))
+            .is_some_and(|other| middle(other.rect) <= y + reach)
+    };
+    fewer.iter().filter(is_level).count() as f32 / fewer.len().max(1) as f32
+}
+
+fn parts_columns(gutter: &Gutter, left: &[&Item], right: &[&Item], page: &Page) -> bool {
+    let extent =
+        |items: &[&Item]| items.iter().map(|item| item.rect()).reduce(Rect::union).unwrap_or(Rect::new(0, 0, 0, 0));
+    let (whole_left, whole_right) = (extent(left), extent(right));
+    if whole_left.intersection(whole_right).height() == 0 {
+        return false;
+    }
+    let (left, right) = (Side::of(left, true), Side::of(right, false));
+    if left.has_frame || right.has_frame {
+        return true;
+    }
+    let fewest = left.runs.len().min(right.runs.len());
+    let begin_together = share_level(&left.beginnings(), &right.beginnings());
+    let is_divided = page
+        .rules
+        .upright_within(whole_left.right..whole_right.left)
+        .iter()
+        .any(|rule| rule.overlap(&gutter.down) as usize * 10 > gutter.down.len() * 9);
+    match (left.is_prose(), right.is_prose()) {
+        (true, true) => begin_together < ALL_LEVEL || left.beginnings().len().min(right.beginnings().len()) < 3,
+        (true, _) | (_, true) => {
+            let other = if left.is_prose() { &right } else { &left };
+            let is_figures = other.runs.iter().filter(|run| run.is_figure()).count() * 2 > other.runs.len();
+            let is_numbering =
+                other.runs.iter().all(|run| super::runs::is_list_mark(&run.words[0].text) && run.words.len() == 1);
+            let is_labels = is_figures
+                && other.bounds().width() < left.bounds().width().max(right.bounds().width()) / 2
+                && share_level(&left.runs, &right.runs) > MOSTLY_LEVEL;
+            is_divided || (fewest >= 2 && !is_numbering && !is_labels && begin_together < MOSTLY_LEVEL)
+        }
+        (false, false) => {
+            fewest >= 3
+                && !has_figures(&left, &right)
+                && (is_divided || share_level(&left.runs, &right.runs) < HARDLY_LEVEL)
+        }
+    }
+}
+
+/// A table's figures may stand midway beside a label of two lines, level with neither.
+fn has_figures(left: &Side, right: &Side) -> bool {
+    let figures = right.runs.iter().filter(|run| run.is_figure()).count();
+    figures * 2 > right.runs.len() && left.runs.len() <= 4 * right.runs.len()
+}

@@ -1,0 +1,92 @@
+//! Tables with no grid, found among the rows of a column by their aligned gaps.
+
+use super::cells::{self, Column};
+use super::{Draft, Page, Row, bounds, gap_between, prose, runs, table};
+
+/// In font sizes: the tallest blank inside a table, and one after which the columns must still agree.
+const TALLEST_GAP: f32 = 3.2;
+const SECTION_GAP: f32 = 1.2;
+/// Rows of one run in a row, such as a wrapped label or a subheading.
+const MOST_LONE_ROWS: usize = 6;
+/// How many rows above and below are enough to see their columns.
+const ROWS_IN_VIEW: usize = 8;
+
+pub fn among(rows: Vec<Row>, page: &Page) -> Vec<Draft> {
+    let (mut tables, mut at) = (Vec::new(), 0);
+    while at < rows.len() {
+        let end = if has_cells(&rows[at]) { end_of_table(&rows, at) } else { at };
+        match table::Plan::open(&rows[at..end], page) {
+            Some(plan) => {
+                tables.push((at..end, plan));
+                at = end;
+            }
+            None => at = end.max(at + 1),
+        }
+    }
+
+    let (mut drafts, mut rest, mut taken) = (Vec::new(), rows.into_iter(), 0);
+    for (range, plan) in tables {
+        drafts.extend(prose::blocks(rest.by_ref().take(range.start - taken).collect(), page));
+        drafts.push(plan.draft(rest.by_ref().take(range.len()).collect(), page));
+        taken = range.end;
+    }
+    drafts.extend(prose::blocks(rest.collect(), page));
+    drafts
+}
+
+/// Several runs, unless they are a list's number and its text, or a loosely justified line.
+fn has_cells(row: &Row) -> bool {
+    let is_loose_line = || {
+        let widest = row
+            .windows(2)
+            .map(|pair| pair[1].rect.left.saturating_sub(pair[0].rect.right) as f32 / pair[0].size)
+            .fold(0.0, f32::max);
+        widest < 1.3 && row[1..].iter().all(|run| run.starts_small())
+    };
+    match &row[..] {
+        [] | [_] => false,
+        [mark, text] if mark.words.len() == 1 && runs::is_list_mark(&mark.words[0].text) && !text.is_figure() => false,
+        _ => !is_loose_line(),
+    }
+}
+
+fn end_of_table(rows: &[Row], start: usize) -> usize {
+    let mut end = start + 1;
+    for at in start + 1..rows.len() {
+        let gap = gap_between(&rows[at - 1], &rows[at]);
+        if gap > TALLEST_GAP || at - end >= MOST_LONE_ROWS {
+            break;
+        }
+        let above = || cells::columns_of(&rows[start.max(end.saturating_sub(ROWS_IN_VIEW))..end]);
+        if has_cells(&rows[at]) {
+            let follows_a_break = (end..=at).any(|row| gap_between(&rows[row - 1], &rows[row]) > SECTION_GAP);
+            if follows_a_break && end - start > 1 && !fits(&rows[at], &above()) {
+                break;
+            }
+            end = at + 1;
+        } else if is_text_across(&rows[at], &above()) {
+            break;
+        } else if at == end && gap < 0.5 && rows[at][0].starts_small() {
+            end = at + 1;
+        }
+    }
+    end
+}
+
+/// Whether a row's runs each keep to one of the columns above, but for a few.
+fn fits(row: &Row, columns: &[Column]) -> bool {
+    let places: Vec<_> = row.iter().map(|run| cells::touched(columns, run)).collect();
+    let strays = places.iter().filter(|place| place.len() != 1).count()
+        + places.windows(2).filter(|two| two[0] == two[1]).count();
+    strays * 2 <= row.len()
+}
+
+/// A line of a paragraph, or a caption: it starts in the first column or before, and reaches well into the next.
+fn is_text_across(row: &Row, columns: &[Column]) -> bool {
+    let whole = bounds(row);
+    let reached = columns
+        .iter()
+        .filter(|column| whole.left < column.end && column.start.midpoint(column.end) < whole.right)
+        .count();
+    reached >= 2 && row.iter().any(|run| run.is_wordy()) && columns.first().is_some_and(|first| whole.left < first.end)
+}

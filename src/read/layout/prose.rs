@@ -1,0 +1,110 @@
+//! Rows of ordinary text made into headings and paragraphs.
+
+use super::{Draft, Page, Row, bounds, gap_between, runs, size_of_row};
+use crate::read::Content;
+use crate::script;
+
+/// In font sizes: the least blank that parts paragraphs, and how much more than the usual blank does.
+const PARAGRAPH_GAP: f32 = 0.45;
+const WIDER_THAN_USUAL: f32 = 0.3;
+/// Of the body's size: the least for a heading, and for those of the second and the first level.
+const HEADING_SIZES: [f32; 3] = [1.15, 1.35, 1.7];
+/// A reader's measure of a line's size varies by this factor with the letters in it.
+const SIZE_NOISE: f32 = 1.2;
+const MOST_WORDS_OF_A_HEADING: usize = 18;
+
+pub fn blocks(rows: Vec<Row>, page: &Page) -> Vec<Draft> {
+    let mut gaps: Vec<f32> = rows.windows(2).map(|two| gap_between(&two[0], &two[1])).collect();
+    gaps.sort_by(f32::total_cmp);
+    let usual_gap = gaps.get(gaps.len() / 3).copied().unwrap_or(0.0).min(1.2);
+    let widest_gap = PARAGRAPH_GAP.max(usual_gap + WIDER_THAN_USUAL);
+
+    let mut paragraphs: Vec<Vec<Row>> = Vec::new();
+    for row in rows {
+        match paragraphs.last_mut().filter(|paragraph| goes_on(paragraph, &row, widest_gap)) {
+            Some(paragraph) => paragraph.push(row),
+            None => paragraphs.push(vec![row]),
+        }
+    }
+    paragraphs.into_iter().map(|rows| Draft::of_rows(content(&rows, page), rows)).collect()
+}
+
+fn noise(row: &Row) -> f32 {
+    if row[0].words[0].certainty == crate::read::Certainty::Exact { 1.0 } else { SIZE_NOISE }
+}
+
+fn is_bold(row: &Row) -> bool {
+    row.iter().all(|run| run.is_bold())
+}
+
+fn goes_on(paragraph: &[Row], row: &Row, widest_gap: f32) -> bool {
+    let above = &paragraph[paragraph.len() - 1];
+    let (upper, lower) = (size_of_row(above), size_of_row(row));
+    let (ends, starts) = (bounds(above), bounds(row));
+    let is_same_style = upper.max(lower) / upper.min(lower) < HEADING_SIZES[0] * noise(row)
+        && (is_bold(above) == is_bold(row) || row[0].starts_small());
+    let is_indented = paragraph.len() > 1
+        && !row[0].starts_small()
+        && (0.8..4.0).contains(&((starts.left as f32 - ends.left as f32) / lower))
+        && row[0].is_wordy()
+        && ends.right < starts.right;
+    gap_between(above, row) < widest_gap && is_same_style && !is_indented && ends.intersection(starts).width() > 0
+}
+
+fn content(rows: &[Row], page: &Page) -> Content {
+    let words = rows.iter().flatten().map(|run| run.words.len()).sum::<usize>();
+    let (text, ratio) = (text(rows), size_of_row(&rows[0]) / page.body_size / noise(&rows[0]));
+    let could_head = words <= MOST_WORDS_OF_A_HEADING
+        && rows.len() <= 3
+        && !rows[0][0].is_figure()
+        && text.chars().filter(|c| c.is_alphabetic()).count() > 1;
+    let is_bold_line =
+        rows.len() == 1 && rows[0].len() == 1 && is_bold(&rows[0]) && ratio > 0.95 && !text.ends_with(['.', ':', ',']);
+    match HEADING_SIZES.iter().filter(|&&least| ratio >= least).count() {
+        steps if could_head && (steps > 0 || is_bold_line) => {
+            Content::Heading { level: (4 - steps).min(3), text: text.replace('\n', " ") }
+        }
+        _ => Content::Paragraph(text),
+    }
+}
+
+/// Lines that were only wrapped are joined. Those of an address or a list stay lines.
+fn text(rows: &[Row]) -> String {
+    let whole = bounds(rows.iter().flatten());
+    let wraps = |above: &Row, below: &Row| {
+        let (first, room) = (&below[0].words[0], whole.width().saturating_sub(bounds(above).width()) as f32);
+        let is_full = room < first.rect.width().min(whole.width() / 3) as f32 + 3.0 * first.size;
+        let is_long = above.iter().any(|run| run.is_wordy()) && (rows.len() > 2 || below[0].starts_small());
+        let starts_an_item =
+            runs::is_list_mark(&first.text) && below.iter().map(|run| run.words.len()).sum::<usize>() > 1;
+        is_long
+            && is_full
+            && !starts_an_item
+            && (below[0].starts_small() || bounds(above).width() as f32 > 18.0 * first.size)
+    };
+    let lines = rows.chunk_by(wraps).map(|wrapped| joined_lines(wrapped.iter().map(runs::text_of)));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// A word that was split at a line's end is made whole. One with hyphens of its own keeps them all.
+pub fn joined_lines(lines: impl Iterator<Item = String>) -> String {
+    let mut text = String::new();
+    for line in lines.filter(|line| !line.is_empty()) {
+        let last_word = text.rsplit(' ').next().unwrap_or_default();
+        match last_word.strip_suffix('-').filter(|start| start.ends_with(char::is_alphanumeric)) {
+            Some(start)
+                if start.ends_with(char::is_lowercase)
+                    && !start.contains('-')
+                    && line.starts_with(char::is_lowercase) =>
+            {
+                _ = text.pop()
+            }
+            Some(_) => {}
+            None if text.is_empty()
+                || (text.ends_with(script::is_unspaced) && line.starts_with(script::is_unspaced)) => {}
+            None => text.push(' '),
+        }
+        text += &line;
+    }
+    text
+}

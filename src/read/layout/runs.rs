@@ -1,0 +1,186 @@
+//! Words gathered into rows, and rows cut into runs at wide gaps and upright rules.
+
+use super::Row;
+use super::rules::Rules;
+use crate::picture::Rect;
+use crate::read::{Word, reading};
+use crate::script;
+
+/// In font sizes. The space of a fixed-width font is 0.6, and that of justified text seldom more.
+const WIDEST_SPACE: f32 = 0.85;
+/// How far a bullet may stand from its text.
+const WIDEST_AFTER_A_BULLET: f32 = 4.0;
+
+/// Words that follow one another with only spaces between them.
+pub struct Run {
+    /// From left to right.
+    pub words: Vec<Word>,
+    pub rect: Rect,
+    pub size: f32,
+}
+
+impl Run {
+    pub fn new(words: Vec<Word>) -> Self {
+        let rect = words.iter().map(|word| word.rect).reduce(Rect::union).unwrap_or(Rect::new(0, 0, 0, 0));
+        Self { size: usual_size(words.iter()), rect, words }
+    }
+
+    fn characters(&self) -> impl Iterator<Item = char> {
+        self.words.iter().flat_map(|word| word.text.chars())
+    }
+
+    /// A figure, perhaps with its unit, or the dash that stands for none.
+    pub fn is_figure(&self) -> bool {
+        let (letters, digits) = (
+            self.characters().filter(|c| c.is_alphabetic()).count(),
+            self.characters().filter(|c| c.is_numeric()).count(),
+        );
+        let is_blank_mark = || matches!(&self.words[..], [only] if ["-", "–", "—", ":", "..", "n/a", "n.a.", "na"].contains(&only.text.to_lowercase().as_str()));
+        (digits > 0 && letters <= digits.min(3)) || is_blank_mark()
+    }
+
+    /// Whether it is long enough, and wordy enough, for a line of running text.
+    pub fn is_wordy(&self) -> bool {
+        const FEWEST_LETTERS: usize = 16;
+        let weight =
+            |character: char| if script::is_unspaced(character) { 2 } else { usize::from(character.is_alphabetic()) };
+        let letters: usize = self.characters().map(weight).sum();
+        letters >= FEWEST_LETTERS
+            && letters * 3 > self.characters().count() * 2
+            && (self.words.len() >= 3 || self.characters().any(script::is_unspaced))
+    }
+
+    /// Whether it begins as the middle of a sentence does: with a small letter, or in a script without capitals.
+    pub fn starts_small(&self) -> bool {
+        self.characters()
+            .find(|character| character.is_alphanumeric())
+            .is_some_and(|first| first.is_alphabetic() && !first.is_uppercase())
+    }
+
+    pub fn is_bold(&self) -> bool {
+        self.words.iter().all(|word| word.bold)
+    }
+}
+
+/// The size of the middle character, when all are put in order of size.
+pub fn usual_size<'a>(words: impl Iterator<Item = &'a Word>) -> f32 {
+    let mut sizes: Vec<(f32, usize)> = words.map(|word| (word.size, word.text.len())).collect();
+    sizes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut left = sizes.iter().map(|(_, length)| length).sum::<usize>() / 2;
+    let reached = sizes.iter().find(|(_, length)| {
+        left = left.saturating_sub(*length);
+        left == 0
+    });
+    reached.map_or(1.0, |(size, _)| size.max(1.0))
+}
+
+/// From the top down. Each thing joins the row whose latest member it lines up with best, so a row may sag as a curled
+/// receipt's does.
+pub fn rows<T>(mut things: Vec<T>, rect_of: impl Fn(&T) -> Rect) -> Vec<Vec<T>> {
+    things.sort_by_key(|thing| rect_of(thing).top);
+    let mut rows = Vec::new();
+    // A row never spans a blank band, and taking the bands one by one keeps a long page's time in line with its length.
+    let (mut band, mut bottom) = (Vec::new(), 0);
+    for thing in things {
+        if rect_of(&thing).top >= bottom {
+            rows.extend(rows_of_band(std::mem::take(&mut band), &rect_of));
+        }
+        bottom = bottom.max(rect_of(&thing).bottom);
+        band.push(thing);
+    }
+    rows.extend(rows_of_band(band, &rect_of));
+    rows
+}
+
+fn rows_of_band<T>(mut things: Vec<T>, rect_of: &impl Fn(&T) -> Rect) -> Vec<Vec<T>> {
+    things.sort_by_key(|thing| (rect_of(thing).left, rect_of(thing).top));
+    let mut rows: Vec<(Rect, Vec<T>)> = Vec::new();
+    for thing in things {
+        let rect = rect_of(&thing);
+        let fit = |last: Rect| {
+            let (shared, smaller) = (last.intersection(rect), last.height().min(rect.height()));
+            let lines_up = shared.height() * 2 > smaller && shared.width() * 2 <= rect.width().min(last.width());
+            let is_next = rect.left.saturating_sub(last.right) < 2 * smaller;
+            lines_up.then(|| (is_next, u64::from(shared.height()) * 1000 / u64::from(last.union(rect).height())))
+        };
+        match rows.iter_mut().filter_map(|row| Some((fit(row.0)?, row))).max_by_key(|(fit, _)| *fit) {
+            Some((_, (last, row))) => {
+                // A comma or a footnote mark says little about where the row runs.
+                *last = if rect.height() * 3 > last.height() * 2 || rect.width() > rect.height() {
+                    rect
+                } else {
+                    Rect { right: rect.right, ..*last }
+                };
+                row.push(thing);
+            }
+            None => rows.push((rect, vec![thing])),
+        }
+    }
+    let mut rows: Vec<Vec<T>> = rows.into_iter().map(|(_, row)| row).collect();
+    rows.sort_by_cached_key(|row| {
+        row.iter().map(|thing| u64::from(rect_of(thing).top + rect_of(thing).bottom)).sum::<u64>() / row.len() as u64
+    });
+    rows
+}
+
+pub fn of(mut words: Vec<Word>, rules: &Rules) -> Vec<Run> {
+    words.retain(|word| !is_leader(word));
+    let mut runs = Vec::new();
+    for row in rows(words, |word| word.rect) {
+        let mut current: Vec<Word> = Vec::new();
+        for word in row {
+            if !current.is_empty() && !goes_on(&current, &word, rules) {
+                runs.push(Run::new(std::mem::take(&mut current)));
+            }
+            current.push(word);
+        }
+        runs.push(Run::new(current));
+    }
+    runs
+}
+
+fn goes_on(run: &[Word], next: &Word, rules: &Rules) -> bool {
+    let last = &run[run.len() - 1];
+    let size = last.size.max(next.size).min(1.5 * last.size.min(next.size));
+    let gap = next.rect.left.saturating_sub(last.rect.right) as f32 / size;
+    let widest = match run {
+        [only] if is_bullet(&only.text) && next.text.starts_with(char::is_alphabetic) => WIDEST_AFTER_A_BULLET,
+        _ => WIDEST_SPACE,
+    };
+    let between = last.rect.right.saturating_sub(last.rect.width() / 4)..next.rect.left + next.rect.width() / 4;
+    gap < widest && !rules.stands_between(between, super::middle(next.rect) as u32)
+}
+
+/// The dots that lead the eye across a table.
+fn is_leader(word: &Word) -> bool {
+    word.text.chars().count() >= 5 && word.text.chars().all(|character| matches!(character, '.' | '·' | '…'))
+}
+
+pub fn is_bullet(text: &str) -> bool {
+    matches!(text, "•" | "◦" | "▪" | "■" | "●" | "○" | "‣" | "·" | "➢" | "►" | "⁃")
+}
+
+/// A bullet, a dash, or a number or letter such as "3.", "2.1", "(a)" or "iv)".
+pub fn is_list_mark(text: &str) -> bool {
+    let inner = text.trim_start_matches(['(', '[']).trim_end_matches(['.', ')', ']']);
+    let is_counter = inner.len() <= 2 || inner.chars().all(|c| matches!(c, 'i' | 'v' | 'x'));
+    let is_section =
+        inner.contains('.') && inner.split('.').all(|part| part.len() == 1 && part.chars().all(|c| c.is_ascii_digit()));
+    is_bullet(text)
+        || matches!(text, "-" | "–" | "—" | "*")
+        || is_section
+        || (inner.len() < text.len() && !inner.is_empty() && is_counter && inner.chars().all(char::is_alphanumeric))
+}
+
+pub fn in_reading_order(row: Row) -> Vec<Word> {
+    let mut words: Vec<Word> = row.into_iter().flat_map(|run| run.words).collect();
+    script::into_logical_order(&mut words, |word| &word.text);
+    words
+}
+
+/// The text of runs that stand side by side.
+pub fn text_of<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {
+    let mut words: Vec<&Word> = runs.into_iter().flat_map(|run| &run.words).collect();
+    script::into_logical_order(&mut words, |word| &word.text);
+    reading::joined(words)
+}

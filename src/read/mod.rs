@@ -1,0 +1,94 @@
+//! Reading a page without a model.
+//!
+//! A PDF's text layer gives words exactly. Whatever is pixels is prepared as a [`scan::Scan`] and given to each
+//! [`Reader`]. All words then go through one [`layout`], and come out as a [`Reading`], which is plain data.
+
+mod cache;
+
+mod choice;
+pub mod find;
+mod from_layer;
+mod from_pixels;
+pub mod layout;
+pub mod markdown;
+mod merge;
+pub mod pieces;
+pub mod ppocr;
+mod qr;
+pub mod reading;
+mod scan;
+
+mod tesseract;
+mod unread;
+mod votes;
+pub mod words;
+
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+
+use self::cache::{Cache, Key};
+pub use self::choice::{Choice, Lacking, Readers, Wanted};
+pub use self::reading::{Block, Certainty, Content, ReadBy, Reading, Word};
+use self::scan::Scan;
+pub use self::tesseract::check_language;
+use crate::document::{Page, Want};
+use crate::error::Result;
+use crate::picture::{Rect, Size, View};
+use crate::work;
+
+/// The sheet of frames that an animation is read from.
+const SHEET_TO_READ: Size = Size::new(3000, 3000);
+
+/// What a server keeps from one reading to the next.
+#[derive(Default)]
+pub struct Memory {
+    readings: Cache,
+    networks: Arc<ppocr::Loaded>,
+}
+
+/// One way to get words from pixels. Their boxes are on the scan.
+trait Reader: Send + Sync {
+    fn name(&self) -> ReadBy;
+
+    /// One list of words for each pass that it makes. With `quickly`, only the first.
+    fn read<'a>(&'a self, scan: &'a Arc<Scan>, quickly: bool) -> BoxFuture<'a, Result<Vec<Vec<Word>>>>;
+
+    /// A fresh and differently prepared look at each spot, which holds part of one line.
+    fn look_again<'a>(&'a self, scan: &'a Arc<Scan>, spots: Vec<Rect>) -> BoxFuture<'a, Result<Vec<Word>>>;
+
+    fn trust(&self) -> votes::Trust;
+}
+
+impl Readers {
+    /// `sha256` is the file's.
+    pub async fn read(&self, page: &Page, region: Rect, sha256: &str) -> Result<Arc<Reading>> {
+        let key = Key { sha256: sha256.into(), page: page.number, region, readers: self.settings.clone() };
+        let read = async { Ok(Reading { page: page.number, ..self.read_afresh(page, region).await? }) };
+        self.memory.readings.get_or(key, Box::pin(read)).await
+    }
+
+    async fn read_afresh(&self, page: &Page, region: Rect) -> Result<Reading> {
+        if let Some(layer) = page.text_layer().await? {
+            return from_layer::read(self, page, region, layer).await;
+        }
+        self.require_one_for_pixels()?;
+        page.check(region)?;
+        let want = match page.frames() {
+            _ if page.is_drawing() => Want::Grey(from_layer::view_to_read(region, None)),
+            1 => Want::Grey(View::unscaled(region)),
+            _ => Want::Sheet { region, within: SHEET_TO_READ },
+        };
+        let _turn = self.resources.readers.take(region.size().pixels()).await;
+        let found = from_pixels::read(self, page.decode(want, Ok).await?).await?;
+        work::blocking(move || Ok(found.into_reading())).await
+    }
+
+    /// Reads a picture that this program drew.
+    pub async fn read_drawn(&self, picture: crate::picture::Picture) -> Result<Reading> {
+        self.require_one_for_pixels()?;
+        let _turn = self.resources.readers.take(picture.size().pixels()).await;
+        let found = from_pixels::read(self, picture).await?;
+        work::blocking(move || Ok(Reading { page: 1, ..found.into_reading() })).await
+    }
+}

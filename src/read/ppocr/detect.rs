@@ -1,0 +1,143 @@
+//! Finding the lines of text on a page.
+
+use super::network::detector::GRID;
+use super::{GoOn, Networks};
+use crate::error::Result;
+use crate::picture::{Area, Channels, Raster, Rect, Size, draw, shapes};
+use crate::read::Scan;
+use crate::work;
+
+/// Its memory grows with the area that it is given, so a page goes through it in patches.
+const PATCH: u32 = 640;
+/// A patch's edge is seen with this much of its surroundings.
+const CONTEXT: u32 = 16;
+/// As many as a page may have, so that no page is shrunk for its size alone.
+const MAX_PIXELS: u64 = 70_000_000;
+/// Lines are found as well at this size as at any larger one, and sooner.
+const LETTER_HEIGHT: f64 = 16.0;
+const IS_TEXT: u8 = 77;
+
+/// A line of text: a rectangle at any angle, in page pixels.
+#[derive(Clone, Copy)]
+pub struct Strip {
+    centre: (f64, f64),
+    /// The unit vector in reading direction.
+    along: (f64, f64),
+    pub length: f64,
+    pub height: f64,
+}
+
+impl Strip {
+    pub fn level(rect: Rect) -> Self {
+        Self {
+            centre: rect.area().centre(),
+            along: (1.0, 0.0),
+            length: rect.width().into(),
+            height: rect.height().into(),
+        }
+    }
+
+    /// The point at these shares of its length and height.
+    pub fn point(&self, along: f64, down: f64) -> (f64, f64) {
+        let (along, down) = ((along - 0.5) * self.length, (down - 0.5) * self.height);
+        (
+            self.centre.0 + along * self.along.0 - down * self.along.1,
+            self.centre.1 + along * self.along.1 + down * self.along.0,
+        )
+    }
+
+    /// The bounds of the part between two shares of its length, less `inset` of its height above and below.
+    pub fn bounds(&self, start: f64, end: f64, inset: f64) -> Area {
+        Area::around(
+            [(start, inset), (end, inset), (start, 1.0 - inset), (end, 1.0 - inset)].map(|(x, y)| self.point(x, y)),
+        )
+    }
+
+    /// Upright labels, as on a chart's axis, run either way.
+    pub fn reversed_if_upright(&self) -> Option<Self> {
+        (self.along.1.abs() > self.along.0.abs()).then_some(Self { along: (-self.along.0, -self.along.1), ..*self })
+    }
+}
+
+pub fn lines(networks: &Networks, page: &Scan, go_on: GoOn) -> Result<Vec<Strip>> {
+    let scale = (LETTER_HEIGHT / page.letter_height).min(2.0).min(page.size().scale_to_pixels(MAX_PIXELS));
+    let small = page.grey.resized(page.size().scaled(scale))?;
+    let likelihood = likelihood(networks, &small, go_on)?;
+
+    let strips = shapes::find(&widened(&likelihood), |pixel| pixel > IS_TEXT).into_iter().filter_map(|shape| {
+        let pixels =
+            shape.runs.iter().flat_map(|run| (run.left..run.right).map(|x| (f64::from(x), f64::from(run.top))));
+        let core = around(&pixels.collect::<Vec<_>>());
+        // The network marks only the core of a line; this is the margin that it was trained to leave.
+        let margin = 1.6 * core.length * core.height / (core.length + core.height);
+        let (length, height) = ((core.length + margin) / scale, (core.height + margin) / scale);
+        let strip = Strip { centre: (core.centre.0 / scale, core.centre.1 / scale), length, height, ..core };
+        (core.length.min(core.height) >= 3.0 && mean_over(&likelihood, &core) >= 0.5).then_some(strip)
+    });
+    Ok(strips.collect())
+}
+
+/// Widened by a pixel, which keeps a faint line in one piece.
+fn widened(likelihood: &Raster) -> Raster {
+    let mut wide = likelihood.clone();
+    for distance in [1, wide.size.width as usize] {
+        let before = wide.data.clone();
+        wide.data.iter_mut().skip(distance).zip(before).for_each(|(pixel, other)| *pixel = other.max(*pixel));
+    }
+    wide
+}
+
+/// The rectangle around some points, along their main axis.
+fn around(points: &[(f64, f64)]) -> Strip {
+    let mean = |of: &dyn Fn(f64, f64) -> f64| points.iter().map(|&(x, y)| of(x, y)).sum::<f64>() / points.len() as f64;
+    let (mean_x, mean_y) = (mean(&|x, _| x), mean(&|_, y| y));
+    let shared = mean(&|x, y| (x - mean_x) * (y - mean_y));
+    let wider = mean(&|x, y| (x - mean_x).powi(2) - (y - mean_y).powi(2));
+    let at_angle = |angle: f64| {
+        let (sin, cos) = angle.sin_cos();
+        let turned = Area::around(points.iter().map(|(x, y)| (x * cos + y * sin, y * cos - x * sin)));
+        let ([start, top, end, bottom], (x, y)) = (turned.0, turned.centre());
+        let centre = (x * cos - y * sin, x * sin + y * cos);
+        Strip { centre, along: (cos, sin), length: end - start, height: bottom - top }
+    };
+    let strip = at_angle((2.0 * shared).atan2(wider) / 2.0);
+    // A short blob has no direction of its own, and a lone tall letter does not run upright.
+    let least_aspect = if strip.reversed_if_upright().is_some() { 3.0 } else { 2.0 };
+    if strip.length < least_aspect * strip.height { at_angle(0.0) } else { strip }
+}
+
+fn mean_over(likelihood: &Raster, strip: &Strip) -> f64 {
+    let size = Size::new(32, 5);
+    let samples = crate::read::scan::sample(likelihood, size, 0, |x, y| strip.point(x / 32.0, y / 5.0));
+    samples.data.iter().map(|&sample| f64::from(sample)).sum::<f64>() / 255.0 / size.pixels() as f64
+}
+
+/// For each pixel, how likely it is to lie in the core of a line, from 0 to 255.
+fn likelihood(networks: &Networks, grey: &Raster, go_on: GoOn) -> Result<Raster> {
+    let spans = |length: u32| {
+        let count = length.div_ceil(PATCH);
+        (0..count).map(move |n| (n * length / count, (n + 1) * length / count))
+    };
+    let patches: Vec<Rect> = spans(grey.size.height)
+        .flat_map(|(top, bottom)| spans(grey.size.width).map(move |(left, right)| Rect::new(left, top, right, bottom)))
+        .collect();
+    let parts = work::on_every_core(&patches, |patch| {
+        go_on()?;
+        let seen = patch.padded(CONTEXT, CONTEXT, grey.size);
+        let part = grey.crop(seen);
+        if part.data.iter().all(|pixel| pixel.abs_diff(part.data[0]) < 8) {
+            return Ok(Raster::filled(patch.size(), Channels::Grey, 0));
+        }
+        let size = Size::new(seen.width().next_multiple_of(GRID), seen.height().next_multiple_of(GRID));
+        let mut input = Raster::filled(size, Channels::Grey, crate::read::scan::paper(&part));
+        draw::paste(&mut input, &part, (0, 0));
+        Ok(networks.detector.likelihood(&input).crop(Rect::at(
+            patch.left - seen.left,
+            patch.top - seen.top,
+            patch.size(),
+        )))
+    })?;
+    let mut whole = Raster::filled(grey.size, Channels::Grey, 0);
+    patches.iter().zip(&parts).for_each(|(patch, part)| draw::paste(&mut whole, part, (patch.left, patch.top)));
+    Ok(whole)
+}
