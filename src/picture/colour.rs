@@ -9,6 +9,9 @@ use super::tone_map::{self, ToneMap};
 use super::{Channels, Raster, Size};
 
 const DARK_GROUND: u8 = 32;
+/// Lighter content vanishes on white. Pastel content does so only if it is thin, with few pixels for each at its edge.
+const NEARLY_WHITE: u8 = 225;
+const AREA_PER_EDGE: u64 = 8;
 
 /// A conversion from a file's own colours to sRGB.
 pub struct ToSrgb(Conversion);
@@ -121,24 +124,29 @@ pub fn inks_to_srgb(inks: Vec<u8>, size: Size, profile: Option<&[u8]>) -> Raster
 
 /// The grey to lay a transparent picture on: white, or dark where the content is light.
 ///
-/// Only content that touches the transparency counts. A diagram's pale boxes do not, and its dark arrows do.
+/// Only content that touches the transparency counts. A diagram's pastel boxes do not, and its arrows do.
 pub fn ground_for(raster: &Raster) -> u8 {
     if raster.channels != Channels::Rgba {
         return u8::MAX;
     }
     let (pixels, width) = (raster.data.as_chunks::<4>().0, raster.size.width as usize);
-    let (mut light, mut dark) = (0u64, 0u64);
+    let (mut light, mut white, mut dark, mut light_inside) = (0u64, 0u64, 0u64, 0u64);
     for (at, pixel) in pixels.iter().enumerate().filter(|(_, pixel)| pixel[3] >= 32) {
         let neighbours = [at.wrapping_sub(1), at + 1, at.wrapping_sub(width), at + width];
-        if pixel[3] < 255 || neighbours.iter().any(|&at| pixels.get(at).is_some_and(|other| other[3] < 128)) {
-            match luma(pixel) {
-                176.. => light += u64::from(pixel[3]),
-                ..112 => dark += u64::from(pixel[3]),
-                _ => {}
-            }
+        let is_edge = neighbours.iter().any(|&at| pixels.get(at).is_some_and(|other| other[3] < 128));
+        let weight = u64::from(pixel[3]);
+        match (luma(pixel), is_edge) {
+            (176.., true) => light += weight,
+            (176.., false) => light_inside += weight,
+            (..112, _) if is_edge || pixel[3] < 255 => dark += weight,
+            _ => {}
         }
+        white += if is_edge && pixel[..3].iter().all(|&value| value >= NEARLY_WHITE) { weight } else { 0 };
     }
-    if light > 3 * dark { DARK_GROUND } else { u8::MAX }
+    let is_pastel_areas = light_inside > AREA_PER_EDGE * light && white * 2 < light;
+    let is_light =
+        light > 3 * dark || (light == 0 && dark == 0 && light_inside > 0 && pixels.iter().all(|pixel| pixel[3] < 255));
+    if is_light && !(is_pastel_areas && light > 0) { DARK_GROUND } else { u8::MAX }
 }
 
 pub fn lay_on(ground: u8, mut raster: Raster) -> Raster {

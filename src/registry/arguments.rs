@@ -73,6 +73,7 @@ pub fn checked(
     validator: &Validator,
     op: &str,
 ) -> Result<Value> {
+    given.retain(|_, value| !value.is_null());
     let properties = &schema["properties"];
     for (name, value) in &mut given {
         let Some(property) = properties.get(name) else {
@@ -91,7 +92,7 @@ pub fn checked(
             *value = (whole as i64).into();
         }
     }
-    given.retain(|_, value| !value.is_null());
+
     // `values` may be an object, an array or JSON text, which no schema that every client takes can say.
     let values = given.shift_remove("values");
     let mut given = Value::Object(given);
