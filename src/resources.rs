@@ -1,7 +1,7 @@
 //! What the calls of one server share, and the order in which they get it.
 //!
 //! Each [`Pool`] has two queues, so that small work never waits behind large. A call takes its turn at the model
-//! first, then room for all its files at once, then a turn at a reader, and a worker or room for pixels last and one
+//! first, then room for all its files at once, then a turn at a reader or a comparison, and a worker or room for pixels last and one
 //! at a time. Because every call keeps to that order, waiting cannot deadlock.
 
 use std::ops::RangeInclusive;
@@ -28,6 +28,8 @@ pub struct Resources {
     pub files_to_read: Pool,
     /// Pages being read from their pixels, by their number of pixels. A reading keeps every core busy.
     pub readers: Pool,
+    /// Pairs of pictures that are held whole to be compared, by the pixels of one.
+    pub comparisons: Pool,
     /// Requests to a worker process, by the bytes of the file and of the drawing.
     pub workers: Pool,
     /// The browser and ffmpeg, each of which takes hundreds of megabytes.
@@ -46,6 +48,7 @@ impl Resources {
             files: files(),
             files_to_read: files(),
             readers: Pool::new(2_500_000, Queue::turns(1), Queue::turns(1)),
+            comparisons: Pool::new(6_000_000, Queue::turns(2), Queue::turns(1)),
             workers: Pool::new(24 * MIB, Queue::turns(4), Queue::turns(2)),
             large_programs: Queue::turns(2),
             model_turns: Queue::turns(MODEL_TURNS),

@@ -238,6 +238,9 @@ pub struct Compare {
     /// What to ask the model about them
     #[arg(long)]
     pub question: Option<String>,
+    /// Ask no model
+    #[arg(long)]
+    pub measure_only: bool,
     #[command(flatten)]
     #[serde(flatten)]
     pub asking: Asking,

@@ -21,15 +21,31 @@ struct Shortcut {
     component: &'static str,
     op: &'static str,
     read_only: bool,
+    /// Arguments of the op that the tool does not list. They still work.
+    unlisted: &'static [&'static str],
+    /// An argument that is always true.
+    fixed: Option<&'static str>,
 }
 
-const SHORTCUTS: [Shortcut; 4] = [
+const IDS: &[&str] = &["request_id", "run_id"];
+const READING: Shortcut = Shortcut {
+    tool: "",
+    title: "",
+    component: "ctx_vision",
+    op: "",
+    read_only: true,
+    unlisted: &["request_id", "run_id", "page"],
+    fixed: None,
+};
+
+const SHORTCUTS: [Shortcut; 6] = [
     Shortcut {
         tool: "load_image",
         title: "Load a picture",
         component: "image_context",
         op: "load_image",
-        read_only: true,
+        unlisted: &[],
+        ..READING
     },
     Shortcut {
         tool: "clear_images_from_context",
@@ -37,14 +53,26 @@ const SHORTCUTS: [Shortcut; 4] = [
         component: "image_context",
         op: "clear_images",
         read_only: false,
+        unlisted: &[],
+        ..READING
     },
-    Shortcut { tool: "read_text", title: "Read a page", component: "ctx_vision", op: "read_text", read_only: true },
+    Shortcut { tool: "read_text", title: "Read a page", op: "read_text", ..READING },
+    Shortcut { tool: "check_reading", title: "Check a reading", op: "check_reading", ..READING },
     Shortcut {
-        tool: "check_reading",
-        title: "Check a reading",
-        component: "ctx_vision",
-        op: "check_reading",
-        read_only: true,
+        tool: "list_images",
+        title: "List pictures",
+        component: "image_context",
+        op: "list_images",
+        unlisted: IDS,
+        ..READING
+    },
+    Shortcut {
+        tool: "compare_images",
+        title: "Compare pictures",
+        op: "compare",
+        unlisted: &["request_id", "run_id", "password", "measure_only", "question", "max_tokens"],
+        fixed: Some("measure_only"),
+        ..READING
     },
 ];
 
@@ -79,7 +107,11 @@ impl Shortcut {
     fn listed(&self, session: &Session) -> Result<Tool> {
         let component = registry::component(self.component)?;
         let may_fetch = self.op == "load_image" && session.allows("image_context.fetch_image");
-        let tool = Tool::new(self.tool, component.op(self.op)?.summary, component.schema_of(self.op)?.clone());
+        let mut schema = component.schema_of(self.op)?.clone();
+        if let Some(properties) = schema.get_mut("properties").and_then(Value::as_object_mut) {
+            properties.retain(|name, _| !self.unlisted.contains(&name.as_str()));
+        }
+        let tool = Tool::new(self.tool, component.op(self.op)?.summary, schema);
         Ok(tool.annotate(hints(self.title, self.read_only).open_world(may_fetch)))
     }
 }
@@ -110,7 +142,11 @@ pub async fn call(
             return Ok(result(Reply::new(heading, registry::describe(session, named("component"), named("op")))));
         }
         name => match SHORTCUTS.iter().find(|shortcut| shortcut.tool == name) {
-            Some(shortcut) => Ok(Request::new(shortcut.component, shortcut.op, arguments)),
+            Some(shortcut) => {
+                let mut arguments = arguments;
+                arguments.extend(shortcut.fixed.map(|name| (name.into(), true.into())));
+                Ok(Request::new(shortcut.component, shortcut.op, arguments))
+            }
             None => return Err(ErrorData::invalid_params(format!("There is no tool {}.", quote(name)), None)),
         },
     };

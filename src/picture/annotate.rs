@@ -1,11 +1,15 @@
 //! Marks on a picture: rulers, labelled boxes, and a gallery of enlarged spots.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use super::draw::{self, Colour};
-use super::{Area, Channels, Picture, Raster, Rect, Size};
+use super::{Channels, Picture, Raster, Rect, Size};
 use crate::error::Result;
 use crate::text::clip;
 
-const COLOURS: [Colour; 6] = [[214, 30, 60], [0, 100, 220], [0, 130, 70], [150, 50, 200], [200, 90, 0], [0, 120, 140]];
+pub const COLOURS: [Colour; 6] =
+    [[214, 30, 60], [0, 100, 220], [0, 130, 70], [150, 50, 200], [200, 90, 0], [0, 120, 140]];
 
 /// Lines at round source coordinates, labelled along the top and the left.
 pub fn rulers(picture: Picture) -> Picture {
@@ -34,17 +38,94 @@ pub fn rulers(picture: Picture) -> Picture {
     })
 }
 
-/// Boxes given in the picture's own pixels, each with its label.
-pub fn boxes(picture: Picture, boxes: &[(String, Area)]) -> Picture {
-    const LABEL_HEIGHT: u32 = 20;
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    #[default]
+    Box,
+    Arrow,
+}
+
+pub struct Mark {
+    /// In the picture's own pixels.
+    pub rect: Rect,
+    pub shape: Shape,
+    /// It may be empty.
+    pub label: String,
+}
+
+/// No label covers a marked box or another label. One that finds no room goes on a strip that is added below.
+pub fn marked(picture: Picture, marks: &[Mark]) -> Picture {
     picture.painted(|canvas, _| {
-        for ((label, area), colour) in boxes.iter().zip(COLOURS.iter().cycle()) {
-            let rect = area.pixels_in(canvas.size);
-            draw::outline(canvas, rect, *colour, 3);
-            let corner = (rect.left.saturating_sub(3), rect.top.saturating_sub(LABEL_HEIGHT + 3));
-            draw::label(canvas, &clip(label, 40), corner, LABEL_HEIGHT as f32, *colour);
+        // Large enough to be read when the picture is fitted to a screen.
+        let letters = (canvas.size.width.min(canvas.size.height * 2) / 56).clamp(20, 96);
+        let (thickness, picture) = (letters / 7 + 1, canvas.size);
+        let mut occupied: Vec<Rect> =
+            marks.iter().map(|mark| mark.rect.padded(thickness, thickness, picture)).collect();
+        let mut labels = Vec::new();
+        for (mark, &colour) in marks.iter().zip(COLOURS.iter().cycle()) {
+            let lines = draw::wrapped(&mark.label, letters as f32, picture.width.saturating_sub(4).min(30 * letters));
+            let width =
+                lines.iter().map(|line| draw::text_size(line, letters as f32).width + 4).max().unwrap_or(letters);
+            let size = Size::new(width, letters * lines.len().max(1) as u32);
+            let distance = if mark.shape == Shape::Arrow { 3 * letters } else { thickness };
+            let place = match free_place(mark.rect, size, distance, &occupied, picture) {
+                Some(place) => place,
+                None if lines.is_empty() && mark.shape == Shape::Box => mark.rect,
+                None => added_below(canvas, size),
+            };
+            if mark.shape == Shape::Box {
+                draw::outline(canvas, mark.rect, colour, thickness);
+            }
+            let is_far = place.padded(letters, letters, canvas.size).intersection(mark.rect).size().pixels() == 0;
+            if mark.shape == Shape::Arrow || (is_far && !lines.is_empty()) {
+                draw::arrow(canvas, place, mark.rect.padded(thickness, thickness, picture), colour, thickness);
+            }
+            if !lines.is_empty() {
+                occupied.push(place);
+            }
+            labels.push((place, lines, colour));
+        }
+        for (place, lines, colour) in labels {
+            for (row, line) in (0..).zip(lines) {
+                draw::label(canvas, &line, (place.left, place.top + row * letters), letters as f32, colour);
+            }
         }
     })
+}
+
+/// The nearest place of `size` that is at least `distance` from `target` and touches nothing that is occupied.
+fn free_place(target: Rect, size: Size, distance: u32, occupied: &[Rect], picture: Size) -> Option<Rect> {
+    const RINGS: u32 = 24;
+    let room = Size::new(picture.width.checked_sub(size.width)?, picture.height.checked_sub(size.height)?);
+    let ring = |away: u32| {
+        let (left, top) = (target.left.min(room.width), target.top.min(room.height));
+        let (above, before) = (target.top.checked_sub(size.height + away), target.left.checked_sub(size.width + away));
+        let (below, after) = (Some(target.bottom + away), Some(target.right + away));
+        [
+            (Some(left), above),
+            (after, Some(top)),
+            (Some(left), below),
+            (before, Some(top)),
+            (after, above),
+            (after, below),
+            (before, above),
+            (before, below),
+        ]
+    };
+    let corners =
+        (0..RINGS).flat_map(|step| ring(distance + step * size.height)).filter_map(|(left, top)| left.zip(top));
+    let mut places = corners
+        .filter(|&(left, top)| left <= room.width && top <= room.height)
+        .map(|(left, top)| Rect::at(left, top, size));
+    places.find(|place| occupied.iter().all(|other| other.intersection(*place).size().pixels() == 0))
+}
+
+fn added_below(canvas: &mut Raster, size: Size) -> Rect {
+    let place = Rect::at(0, canvas.size.height, size);
+    canvas.size.height += size.height;
+    canvas.data.resize(canvas.size.pixels() as usize * canvas.channels.count(), u8::MAX);
+    place
 }
 
 /// A place in a picture with its surroundings.

@@ -93,3 +93,46 @@ pub fn card(words: &str, size: Size, height: f32) -> Raster {
     text(&mut canvas, words, corner, height, BLACK);
     canvas
 }
+
+/// Lines no wider than `width`, broken between words where that can be done.
+pub fn wrapped(words: &str, height: f32, width: u32) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    let fits = |line: &str| text_size(line, height).width <= width;
+    for word in words.split_whitespace() {
+        match lines.last_mut().filter(|line| fits(&format!("{line} {word}"))) {
+            Some(line) => line.push(' '),
+            None => lines.push(String::new()),
+        }
+        for character in word.chars() {
+            match lines.last_mut().filter(|line| line.is_empty() || fits(&format!("{line}{character}"))) {
+                Some(line) => line.push(character),
+                None => lines.push(character.into()),
+            }
+        }
+    }
+    lines
+}
+
+/// Whether the built-in font has every character.
+pub fn can_write(words: &str) -> bool {
+    words.chars().all(|character| character.is_whitespace() || FONT.glyph_id(character).0 != 0)
+}
+
+/// From the middle of `from` to the nearest point of `to`, which it does not enter.
+pub fn arrow(canvas: &mut Raster, from: Rect, to: Rect, colour: Colour, thickness: u32) {
+    let (start, [left, top, right, bottom]) = (from.area().centre(), to.area().0);
+    let tip = (start.0.clamp(left, right), start.1.clamp(top, bottom));
+    let length = (start.0 - tip.0).hypot(start.1 - tip.1).max(1.0);
+    let (back, thickness) = (((start.0 - tip.0) / length, (start.1 - tip.1) / length), f64::from(thickness));
+    let head = 5.0 * thickness;
+    // In half pixels, so that a slanted line has no holes.
+    for along in (0..(2.0 * length) as u32).map(|step| f64::from(step) / 2.0) {
+        let half_width = if along < head { along * 0.45 } else { thickness / 2.0 };
+        for across in (0..=(4.0 * half_width) as u32).map(|step| f64::from(step) / 2.0 - half_width) {
+            let (x, y) = (tip.0 + back.0 * along - back.1 * across, tip.1 + back.1 * along + back.0 * across);
+            if x >= 0.0 && y >= 0.0 {
+                fill(canvas, Rect::at(x as u32, y as u32, Size::new(1, 1)), colour, u8::MAX);
+            }
+        }
+    }
+}

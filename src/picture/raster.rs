@@ -43,7 +43,8 @@ impl Raster {
     /// The bytes of `rect`, row by row. It must lie inside.
     pub fn rows_in(&self, rect: Rect) -> impl Iterator<Item = &[u8]> {
         let columns = rect.left as usize * self.channels.count()..rect.right as usize * self.channels.count();
-        self.rows().skip(rect.top as usize).take(rect.height() as usize).map(move |row| &row[columns.clone()])
+        let stride = self.stride();
+        (rect.top as usize..rect.bottom as usize).map(move |y| &self.data[y * stride..][columns.clone()])
     }
 
     pub fn rows_in_mut(&mut self, rect: Rect) -> impl Iterator<Item = &mut [u8]> {

@@ -62,3 +62,30 @@ pub fn first_of(joined: &mut [usize], mut at: usize) -> usize {
     }
     at
 }
+
+/// Of pixels that are 1 or 0, clears the level runs of ones that are shorter than `shortest`.
+pub fn keep_long_in_rows(edges: &mut Raster, shortest: usize) {
+    for row in edges.data.chunks_exact_mut(edges.size.width as usize) {
+        row.split_mut(|&edge| edge == 0).filter(|run| run.len() < shortest).for_each(|run| run.fill(0));
+    }
+}
+
+/// The same for upright runs.
+pub fn keep_long_in_columns(edges: &mut Raster, shortest: usize) {
+    let (width, enough) = (edges.size.width as usize, shortest.min(255) as u8);
+    // Downwards, each pixel counts the run so far. Upwards, a run that got long enough is kept whole.
+    let mut counts = vec![0u8; width];
+    for row in edges.data.chunks_exact_mut(width) {
+        for (edge, count) in row.iter_mut().zip(&mut counts) {
+            *count = count.saturating_add(1) * *edge;
+            *edge = *count;
+        }
+    }
+    counts.fill(0);
+    for row in edges.data.chunks_exact_mut(width).rev() {
+        for (edge, is_kept) in row.iter_mut().zip(&mut counts) {
+            *is_kept = u8::from(*edge >= enough) | (*is_kept & u8::from(*edge > 0));
+            *edge = *is_kept;
+        }
+    }
+}

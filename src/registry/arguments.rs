@@ -26,7 +26,7 @@ pub fn schema<T: JsonSchema>(image_alias: Option<&str>) -> Map<String, Value> {
         properties[alias] = json!({"type": "string", "description": "The same as `image`."});
     }
     for id in ["request_id", "run_id"] {
-        properties[id] = json!({"type": "string", "description": "Echoed in the reply."});
+        properties[id] = json!({"type": "string"});
     }
     schema
 }

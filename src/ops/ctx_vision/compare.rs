@@ -1,50 +1,46 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::measure::{self, Change, Part as PagePart};
 use super::subject::whole_for_model;
-use super::{SHORT_ANSWER_TOKENS, Said, means_no_sight, said};
-use crate::document::{Limits, Page, Want};
-use crate::error::{Code, Result};
+use super::{SHORT_ANSWER_TOKENS, Said, said};
+use crate::document::Limits;
+use crate::error::{Code, Error, Result};
 use crate::model::family::Family;
-use crate::model::{Question, prompts};
+use crate::model::{Model, Question, prompts};
 use crate::ops::{Call, Op, Permission, Region, plural};
-use crate::picture::changes::{self, Noise};
-use crate::picture::{Picture, Rect, Size, View, annotate};
+use crate::picture::Prepared;
 use crate::reply::{Done, Outcome, Output, Part};
-use crate::source::{Facts, Opened, Source};
+use crate::source::{Facts, Opened, Selection, Source};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Compare {
     /// Two or three names or paths, earliest first. By default, the loaded pictures.
     #[schemars(length(min = 2, max = 3))]
     images: Option<Vec<String>>,
+    /// Also return a picture of each change, before beside after.
+    draw: Option<bool>,
+    /// Compare only [left, top, right, bottom].
+    region: Option<Region>,
+    /// The page of each PDF or TIFF.
+    page: Option<u32>,
+    /// Opens locked PDFs.
+    password: Option<String>,
+    /// false leaves out the text of each area, which is quicker.
+    with_text: Option<bool>,
+    /// Ask no model.
+    measure_only: Option<bool>,
     /// What to ask the model about them.
     #[schemars(length(max = 20000))]
     question: Option<String>,
-    /// Also return the last picture with its changes framed.
-    draw: Option<bool>,
-    /// Compare only [left, top, right, bottom], which must lie inside each picture.
-    region: Option<Region>,
     /// The answer's limit: 1024 by default.
     #[schemars(range(min = 64, max = 8192))]
     max_tokens: Option<u32>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Change {
-    before: String,
-    after: String,
-    /// Of one size, and with no change beyond compression noise.
-    identical: bool,
-    same_size: bool,
-    /// In the pixels of `after`.
-    boxes: Vec<Rect>,
-    box_count: usize,
-}
-
-#[derive(Serialize, JsonSchema)]
 pub struct Compared {
-    /// One for each consecutive pair: `identical`, `same_size` and the changed `boxes`.
+    /// One for each consecutive pair, with `identical`, `same_size`, `areas` and `boxes`. Each area has its `kind`, its box `before` and `after` or null, and where it holds text `before_text` and `after_text`. `boxes` are the places in the later picture that did more than move.
     changes: Vec<Change>,
     /// What each picture is.
     pictures: Vec<Facts>,
@@ -54,18 +50,11 @@ pub struct Compared {
 
 impl Output for Compared {
     fn parts(&mut self) -> Vec<Part<'_>> {
-        let boxes = self.changes.iter_mut().map(|change| Part::new("boxes", &mut change.boxes));
-        boxes.chain(self.said.iter_mut().flat_map(Said::parts)).collect()
+        self.changes.iter_mut().flat_map(Change::parts).chain(self.said.iter_mut().flat_map(Said::parts)).collect()
     }
 
     fn lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for Change { before, after, identical, boxes, .. } in &self.changes {
-            lines.push(format!("{before} -> {after}: {}", if *identical { "identical" } else { "different" }));
-            lines.extend(boxes.iter().map(|&rect| format!("  changed at {:?}", <[u32; 4]>::from(rect))));
-        }
-        lines.extend(self.said.iter().flat_map(Said::lines));
-        lines
+        self.changes.iter().flat_map(Change::lines).chain(self.said.iter().flat_map(Said::lines)).collect()
     }
 }
 
@@ -73,85 +62,95 @@ impl Op for Compare {
     type Output = Compared;
 
     const NAME: &'static str = "compare";
-    const SUMMARY: &'static str = "Measures where consecutive pictures differ, ignoring JPEG noise.";
+    const SUMMARY: &'static str =
+        "Finds what was changed, added, removed or only moved between screenshots, with the text before and after.";
     const EXAMPLE: &'static str = r#"{"images": ["media/scene.png", "media/scene-later.png"], "draw": true}"#;
     const PERMISSION: Permission = Permission::Open;
 
     async fn run(self, call: &Call) -> Result<Done<Compared>> {
-        let model = match call.model().await {
-            Err(error) if !means_no_sight(&error) => return Err(error),
-            model => model,
+        // Nothing if none is wanted. Whatever goes wrong with the model, the measurements are returned.
+        let model = match self.measure_only {
+            Some(true) => None,
+            _ => Some(call.in_time(call.model()).await.unwrap_or_else(|| Err(too_late()))),
         };
-
-        let opened = open_all(call, self.images).await?;
-        let facts: Vec<Facts> = futures_util::future::join_all(opened.iter().map(Opened::facts)).await;
-        let with_region = |opened: &Opened| {
+        let selection = Selection { page: self.page, password: self.password.clone().map(Into::into) };
+        let opened = open_all(call, self.images.clone(), &selection).await?;
+        let mut parts = Vec::new();
+        for opened in &opened {
             let region = Region::resolve(self.region, opened.page.size, "region")?;
-            opened.page.check(region).map(|()| (opened.page.clone(), region))
-        };
-        let parts: Vec<(Page, Rect)> = opened.iter().map(with_region).collect::<Result<_>>()?;
+            opened.page.check(region)?;
+            parts.push(PagePart { page: opened.page.clone(), region, facts: opened.facts().await });
+        }
 
-        let (mut changes, mut notes) = (Vec::new(), Vec::new());
-        for (pair, names) in parts.windows(2).zip(facts.windows(2)) {
-            let (before, after) = (names[0].name.clone(), names[1].name.clone());
-            let (mut boxes, same_size) = (measure(&pair[0], &pair[1]).await?, pair[0].1 == pair[1].1);
-            let box_count = boxes.len();
-
-            boxes.sort_by_key(|rect| (rect.top, rect.left));
-            notes.push(format!("Measured from '{before}' to '{after}': {}.", plural(box_count, "changed area")));
-            if !same_size {
-                let (from, to) = (pair[0].1.size(), pair[1].1.size());
-                notes.push(format!(
-                    "Their sizes differ ({from} and {to}): widths were matched, and only the overlap was compared."
-                ));
-            }
-            changes.push(Change { before, after, identical: same_size && box_count == 0, same_size, boxes, box_count });
+        let (mut changes, mut notes, mut drawn) = (Vec::new(), Vec::new(), None);
+        for (at, pair) in parts.windows(2).enumerate() {
+            let draws = self.draw == Some(true) && at + 2 == parts.len();
+            let measured = measure::between(call, &pair[0], &pair[1], draws, self.with_text != Some(false)).await?;
+            changes.push(measured.change);
+            notes.extend(measured.notes);
+            drawn = measured.drawn;
         }
         notes.extend(
-            facts
+            parts
                 .iter()
-                .any(|facts| facts.frames > 1)
+                .any(|part| part.facts.frames > 1)
                 .then(|| "Of an animation, only the first frame was measured.".into()),
         );
-        let drawn = match parts.last().zip(changes.last()).filter(|_| self.draw == Some(true)) {
-            Some((last, change)) => Some(framed(last, change.boxes.clone(), call.bounds()).await?),
-            None => None,
-        };
+        notes.extend(
+            parts
+                .iter()
+                .any(|part| part.facts.pages > 1)
+                .then(|| "Of a file with several pages, one was compared: `page` picks it.".into()),
+        );
         let mut pictures = Vec::new();
-        if let Ok(model) = &model {
-            for (page, region) in &parts {
-                pictures.push(whole_for_model(page, *region, Family::of(&model.config)).await?.0);
+        if let Some(Ok(model)) = &model {
+            for part in &parts {
+                pictures.push(whole_for_model(&part.page, part.region, Family::of(&model.config)).await?.0);
             }
         }
-        drop((parts, opened));
+        let facts: Vec<Facts> = parts.into_iter().map(|part| part.facts).collect();
+        drop(opened);
 
-        let (outcome, said) = match model {
-            Ok(model) => {
-                let task = prompts::compare(pictures.len(), self.question.as_deref().unwrap_or(prompts::COMPARE));
-                let (prompt, max_tokens) =
-                    (prompts::framed(&task, false), self.max_tokens.unwrap_or(SHORT_ANSWER_TOKENS));
-
-                let done = said(
-                    &model,
-                    model.ask(Question { pictures: &pictures, prompt: &prompt, max_tokens, schema: None }).await?,
-                );
-                (done.outcome, Some(done.output))
-            }
-            Err(blind) => (
-                Outcome::new(
-                    Code::Measured,
-                    format!("No model was asked: {}", blind.cause),
-                    "Look at a change with load_image, its box as the region.",
-                ),
-                None,
-            ),
+        let answered = match model {
+            Some(Ok(model)) => Some(call.in_time(self.ask(&model, &pictures)).await.unwrap_or_else(|| Err(too_late()))),
+            Some(Err(error)) => Some(Err(error)),
+            None => None,
         };
-        let outcome = facts.iter().fold(outcome, Outcome::decoded).noting(notes);
+        let measured = Outcome::new(
+            Code::Measured,
+            "The pictures were measured.",
+            "Look at a change with `draw`, or with load_image and its box as the region.",
+        );
+        let (outcome, said) = match answered {
+            Some(Ok(done)) => (done.outcome, Some(done.output)),
+            Some(Err(error)) if super::means_no_sight(&error) => {
+                (measured.noting([format!("No model was asked: {}", error.cause)]), None)
+            }
+            Some(Err(error)) => (measured.noting([format!("The model gave no answer: {error}")]), None),
+            None => (measured, None),
+        };
+        let outcome = facts
+            .iter()
+            .fold(outcome, Outcome::decoded)
+            .noting(notes)
+            .screening(changes.iter().flat_map(Change::texts).collect::<Vec<_>>().join("\n"));
         call.attach(outcome.with(Compared { changes, pictures: facts, said }), drawn).await
     }
 }
 
-async fn open_all(call: &Call, names: Option<Vec<String>>) -> Result<Vec<Opened>> {
+impl Compare {
+    async fn ask(&self, model: &Model, pictures: &[Prepared]) -> Result<Done<Said>> {
+        let task = prompts::compare(pictures.len(), self.question.as_deref().unwrap_or(prompts::COMPARE));
+        let (prompt, max_tokens) = (prompts::framed(&task, false), self.max_tokens.unwrap_or(SHORT_ANSWER_TOKENS));
+        Ok(said(model, model.ask(Question { pictures, prompt: &prompt, max_tokens, schema: None }).await?))
+    }
+}
+
+fn too_late() -> Error {
+    Code::Deadline.error("It did not answer before the deadline.", "Ask again, or use a quicker model.")
+}
+
+async fn open_all(call: &Call, names: Option<Vec<String>>, selection: &Selection) -> Result<Vec<Opened>> {
     let loaded = call.session.loaded.entries();
     let Some(names) = names else {
         if loaded.len() < 2 {
@@ -163,7 +162,7 @@ async fn open_all(call: &Call, names: Option<Vec<String>>) -> Result<Vec<Opened>
                 "Give `images` two or three names or paths, or load the pictures first.",
             ));
         }
-        return call.open_all(loaded.iter().map(|entry| entry.source()).collect(), Limits::ASK).await;
+        return call.open_all(loaded.iter().map(|entry| entry.source()).collect(), Limits::ASK.and_read()).await;
     };
     // A file that was loaded twice is listed as "a.png" and "a.png (2)". Beside the second, the first means the earlier
     // version, not the file as it is now.
@@ -171,42 +170,12 @@ async fn open_all(call: &Call, names: Option<Vec<String>>) -> Result<Vec<Opened>
     let is_loaded = |name: &str| loaded.iter().any(|entry| entry.name == name);
     let mut sources = Vec::new();
     for name in &names {
-        let file = Source::from_path(name.clone());
+        let file = Source { selection: selection.clone(), ..Source::from_path(name.clone()) };
         let means_a_version = names.iter().any(|other| is_later_version(other, name) && is_loaded(other));
-        let is_no_file = file.measure(&call.places(), Limits::ASK).await.is_err_and(|error| error.code == Code::Input);
+        let is_no_file =
+            file.measure(&call.places(), Limits::ASK.and_read()).await.is_err_and(|error| error.code == Code::Input);
         let entry = loaded.iter().find(|entry| entry.name == *name && (means_a_version || is_no_file));
         sources.push(entry.map_or(file, |entry| entry.source()));
     }
-    call.open_all(sources, Limits::ASK).await
-}
-
-/// The wider picture is shrunk to the other's width, since enlarging would blur every edge into a change.
-async fn measure((before, before_region): &(Page, Rect), (after, after_region): &(Page, Rect)) -> Result<Vec<Rect>> {
-    let width = before_region.width().min(after_region.width());
-    let at_width = |region: Rect| {
-        Want::Still(View { region, size: region.size().scaled(f64::from(width) / f64::from(region.width())) })
-    };
-    let noise = if before_region.width() != after_region.width() {
-        Noise::Resampling
-    } else if before.is_lossy() || after.is_lossy() {
-        Noise::Compression
-    } else {
-        Noise::None
-    };
-    let earlier = before.decode(at_width(*before_region), |picture| Ok(picture.into_raster().into_rgb())).await?;
-    let find = move |later: Picture| {
-        let mapping = later.mapping().clone();
-        let boxes = changes::between(&earlier, &later.into_raster().into_rgb(), noise);
-        Ok(boxes.into_iter().map(|rect| mapping.to_source(rect.area()).pixels_in(mapping.source)).collect())
-    };
-    after.decode(at_width(*after_region), find).await
-}
-
-async fn framed((page, region): &(Page, Rect), boxes: Vec<Rect>, bounds: Size) -> Result<Picture> {
-    let draw = move |picture: Picture| {
-        let numbered: Vec<_> =
-            (1..).zip(boxes).map(|(n, rect)| (format!("{n}"), picture.mapping().to_shown(rect.area()))).collect();
-        Ok(annotate::boxes(picture, &numbered))
-    };
-    page.decode(Want::Still(page.fitted(*region, bounds)), draw).await
+    call.open_all(sources, Limits::ASK.and_read()).await
 }

@@ -7,7 +7,8 @@ use crate::config::Boxes;
 use crate::error::{Error, Result};
 use crate::model::{Question, family, json, prompts};
 use crate::ops::{Call, Op, Permission, plural};
-use crate::picture::{Area, Prepared, annotate};
+use crate::picture::annotate::{self, Mark, Shape};
+use crate::picture::{Area, Prepared};
 use crate::reply::{Done, Output, Part};
 use crate::text::clip;
 use crate::work;
@@ -118,9 +119,14 @@ impl Op for DetectObjects {
         };
         let drawn = work::blocking(move || {
             let size = canvas.size().fitted(bounds);
-            let boxes: Vec<_> =
-                good.into_iter().map(|(label, area)| (label, area.carried(sent_size.rect(), size.rect()))).collect();
-            Ok(annotate::boxes(canvas.resized(size)?, &boxes))
+            let mark = |(label, area): (String, Area)| Mark {
+                rect: area.carried(sent_size.rect(), size.rect()).pixels_in(size),
+                shape: Shape::Box,
+                label: clip(&label, 40),
+            };
+            let drawn = annotate::marked(canvas.resized(size)?, &good.into_iter().map(mark).collect::<Vec<_>>());
+            let fitted = drawn.size().fitted(bounds);
+            drawn.resized(fitted)
         });
         call.attach(done, Some(drawn.await?)).await
     }

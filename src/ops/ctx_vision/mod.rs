@@ -9,6 +9,7 @@ pub mod detect_objects;
 pub mod extract_data;
 pub mod extract_text;
 pub mod find_text;
+mod measure;
 pub mod read_text;
 mod spots;
 pub mod stats;

@@ -60,8 +60,8 @@ pub fn find(scan: &Scan, words: &[Word]) -> Vec<Rect> {
             .intersection(grey.size.rect());
         level.rows_in_mut(middle).chain(upright.rows_in_mut(middle)).for_each(|row| row.fill(0));
     }
-    keep_long_in_rows(&mut level, (SHORTEST_LEVEL_EDGE * scan.letter_height) as usize);
-    keep_long_in_columns(&mut upright, (SHORTEST_UPRIGHT_EDGE * scan.letter_height) as usize);
+    shapes::keep_long_in_rows(&mut level, (SHORTEST_LEVEL_EDGE * scan.letter_height) as usize);
+    shapes::keep_long_in_columns(&mut upright, (SHORTEST_UPRIGHT_EDGE * scan.letter_height) as usize);
 
     let bounds = |edges: &Raster| shapes::find(edges, |edge| edge > 0).into_iter().map(|shape| shape.bounds);
     let thickest = scan.letter_height as u32;
@@ -74,29 +74,4 @@ pub fn find(scan: &Scan, words: &[Word]) -> Vec<Rect> {
         Rect { left: x, right: x, ..edge }
     });
     level.chain(upright).collect()
-}
-
-fn keep_long_in_rows(edges: &mut Raster, shortest: usize) {
-    for row in edges.data.chunks_exact_mut(edges.size.width as usize) {
-        row.split_mut(|&edge| edge == 0).filter(|run| run.len() < shortest).for_each(|run| run.fill(0));
-    }
-}
-
-fn keep_long_in_columns(edges: &mut Raster, shortest: usize) {
-    let (width, enough) = (edges.size.width as usize, shortest.min(255) as u8);
-    // Downwards, each pixel counts the run so far. Upwards, a run that got long enough is kept whole.
-    let mut counts = vec![0u8; width];
-    for row in edges.data.chunks_exact_mut(width) {
-        for (edge, count) in row.iter_mut().zip(&mut counts) {
-            *count = count.saturating_add(1) * *edge;
-            *edge = *count;
-        }
-    }
-    counts.fill(0);
-    for row in edges.data.chunks_exact_mut(width).rev() {
-        for (edge, is_kept) in row.iter_mut().zip(&mut counts) {
-            *is_kept = u8::from(*edge >= enough) | (*is_kept & u8::from(*edge > 0));
-            *edge = *is_kept;
-        }
-    }
 }

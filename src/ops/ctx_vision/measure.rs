@@ -1,0 +1,221 @@
+//! The changes between two pages as a reply gives them: in each one's source pixels, and with their text.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::document::{Page, Want};
+use crate::error::Result;
+use crate::ops::reading::ReaderChoice;
+use crate::ops::{Call, plural};
+use crate::picture::changes::{self, Kind, Noise, Side, show};
+use crate::picture::{Mapping, Picture, Rect, View};
+use crate::read::{Lacking, Readers, reading};
+use crate::reply::{self, Cut, cut_by_rank};
+use crate::source::Facts;
+use crate::text::{clip, json_len};
+
+/// Reading takes far longer than measuring, so only this many areas get their text.
+const MOST_READ: usize = 24;
+const LONGEST_TEXT: usize = 300;
+/// Both pictures, their edges and the marks on them.
+const BYTES_PER_PIXEL: u64 = 16;
+
+/// What is compared of one file.
+pub struct Part {
+    pub page: Page,
+    pub region: Rect,
+    pub facts: Facts,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Change {
+    before: String,
+    after: String,
+    /// Of one size, and with no change beyond compression noise.
+    identical: bool,
+    same_size: bool,
+    areas: Areas,
+    boxes: Vec<Rect>,
+    box_count: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Areas(Vec<Area>);
+
+#[derive(Serialize, JsonSchema)]
+struct Area {
+    kind: Kind,
+    before: Option<Rect>,
+    after: Option<Rect>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before_text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after_text: Option<String>,
+}
+
+pub struct Measured {
+    pub change: Change,
+    pub notes: Vec<String>,
+    pub drawn: Option<Picture>,
+}
+
+pub async fn between(call: &Call, before: &Part, after: &Part, draws: bool, with_text: bool) -> Result<Measured> {
+    let (found, drawn) = in_source_pixels(call, before, after, draws).await?;
+    let boxes: Vec<Rect> = found.iter().filter(|area| area.kind != Kind::Moved).map(|area| area.after.rect).collect();
+    let present = |side: Side| side.is_present.then_some(side.rect);
+    let mut areas: Vec<Area> = found
+        .iter()
+        .map(|area| Area {
+            kind: area.kind,
+            before: present(area.before),
+            after: present(area.after),
+            before_text: None,
+            after_text: None,
+        })
+        .collect();
+
+    let (names, same_size) = ([before, after].map(|part| part.facts.name.clone()), before.region == after.region);
+    let moved = areas.len() - boxes.len();
+    let moves = if moved > 0 { format!(", and {moved} that only moved") } else { String::new() };
+    let mut notes = vec![format!(
+        "Measured from '{}' to '{}': {}{moves}.",
+        names[0],
+        names[1],
+        plural(boxes.len(), "changed area")
+    )];
+    if !same_size {
+        let (from, to) = (before.region.size(), after.region.size());
+        let matched = if from.width == to.width {
+            ""
+        } else {
+            ": the wider was shrunk to the other's width, so the finest changes may be missed"
+        };
+        notes.push(format!("Their sizes differ ({from} and {to}){matched}."));
+    }
+    notes.extend(
+        (draws && boxes.len() > show::MOST_SHOWN)
+            .then(|| format!("The first {} are drawn enlarged.", show::MOST_SHOWN)),
+    );
+    if with_text && !boxes.is_empty() {
+        let count = boxes.len().min(MOST_READ);
+        let read = call.in_time(add_text(call, &mut areas[..count], &found, before, after)).await;
+        notes.extend(match read {
+            Some(Ok(())) => (count < boxes.len()).then(|| format!("Only the first {count} areas were read.")),
+            Some(Err(error)) => Some(format!("Their text was not read: {}", error.cause)),
+            None => Some("There was no time to read all of their text.".into()),
+        });
+    }
+    let [before, after] = names;
+    let change = Change {
+        before,
+        after,
+        identical: same_size && areas.is_empty(),
+        same_size,
+        areas: Areas(areas),
+        box_count: boxes.len(),
+        boxes,
+    };
+    Ok(Measured { change, notes, drawn })
+}
+
+/// The wider picture is shrunk to the other's width, since enlarging would blur every edge into a change.
+async fn in_source_pixels(
+    call: &Call,
+    before: &Part,
+    after: &Part,
+    draws: bool,
+) -> Result<(Vec<changes::Area>, Option<Picture>)> {
+    let width = before.region.width().min(after.region.width());
+    let noise = if before.region.width() != after.region.width() {
+        Noise::Resampling
+    } else if before.page.is_lossy() || after.page.is_lossy() {
+        Noise::Compression
+    } else {
+        Noise::None
+    };
+    // Both are decoded and held whole, so the number of comparisons at once is bounded as that of readings is.
+    let _turn = call.session.resources.comparisons.take(before.region.size().pixels()).await;
+    let decode = async |Part { page, region, .. }: &Part| {
+        let view = View { region: *region, size: region.size().scaled(f64::from(width) / f64::from(region.width())) };
+        page.decode(Want::Still(view), |picture| Ok((picture.mapping().clone(), picture.into_raster().into_rgb())))
+            .await
+    };
+    let ((from, earlier), (to, later)) = tokio::try_join!(decode(before), decode(after))?;
+    let (bounds, memory) = (call.bounds(), later.size.pixels() * BYTES_PER_PIXEL);
+    let measure = move || {
+        let areas = changes::between(&earlier, &later, noise);
+        let drawn = draws.then(|| show::side_by_side(&earlier, &later, &areas, bounds)).transpose()?;
+        let carried = |area: changes::Area| changes::Area {
+            before: to_source(area.before, &from),
+            after: to_source(area.after, &to),
+            ..area
+        };
+        Ok((areas.into_iter().map(carried).collect(), drawn))
+    };
+    call.session.resources.heavy(memory, measure).await
+}
+
+fn to_source(side: Side, mapping: &Mapping) -> Side {
+    let carried = |rect: Rect| mapping.to_source(rect.area()).pixels_in(mapping.source);
+    Side { rect: carried(side.rect), whole_words: carried(side.whole_words), ..side }
+}
+
+async fn add_text(call: &Call, areas: &mut [Area], found: &[changes::Area], before: &Part, after: &Part) -> Result<()> {
+    let readers = ReaderChoice::default().find(call, Lacking::Reader)?;
+    for (area, found) in areas.iter_mut().zip(found) {
+        area.before_text = text_at(&readers, before, found.before).await?;
+        area.after_text = text_at(&readers, after, found.after).await?;
+    }
+    Ok(())
+}
+
+async fn text_at(readers: &Readers, part: &Part, side: Side) -> Result<Option<String>> {
+    /// A reader needs some ground around the letters, and the words beside them help it.
+    const MARGIN: (u32, u32) = (48, 10);
+    if !side.is_present {
+        return Ok(None);
+    }
+    let region = side.whole_words.padded(MARGIN.0, MARGIN.1, part.page.size);
+    let read = readers.read(&part.page, region, &part.facts.sha256).await?;
+    let is_touched = |word: &&crate::read::Word| {
+        let shared = word.place.intersection(side.rect);
+        shared.width() > 0 && shared.height() * 3 > word.place.height().min(side.rect.height())
+    };
+    let text = reading::joined(read.words.iter().filter(is_touched));
+    Ok((!text.is_empty()).then(|| clip(&text, LONGEST_TEXT)))
+}
+
+impl Cut for Areas {
+    fn bytes(&self) -> usize {
+        json_len(self)
+    }
+
+    fn cut_to(&mut self, bytes: usize) {
+        let pixels = |area: &Area| area.after.or(area.before).map_or(0, |rect| rect.size().pixels());
+        cut_by_rank(&mut self.0, bytes, |area| (area.kind == Kind::Moved, std::cmp::Reverse(pixels(area))));
+    }
+}
+
+impl Change {
+    pub fn parts(&mut self) -> [reply::Part<'_>; 2] {
+        [reply::Part::new("areas", &mut self.areas), reply::Part::new("boxes", &mut self.boxes)]
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.areas.0.iter().flat_map(|area| [&area.before_text, &area.after_text]).filter_map(Option::as_deref)
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let line = |area: &Area| {
+            let place = area.after.or(area.before).map(<[u32; 4]>::from).unwrap_or_default();
+            let texts: Vec<String> =
+                [&area.before_text, &area.after_text].into_iter().flatten().map(|text| format!("'{text}'")).collect();
+            format!("  {} at {place:?} {}", format!("{:?}", area.kind).to_lowercase(), texts.join(" -> "))
+                .trim_end()
+                .to_owned()
+        };
+        let heading =
+            format!("{} -> {}: {}", self.before, self.after, if self.identical { "identical" } else { "different" });
+        std::iter::once(heading).chain(self.areas.0.iter().map(line)).collect()
+    }
+}

@@ -1,0 +1,167 @@
+//! Whether a place in one picture looks like a place in the other, allowing for the noise between them.
+
+use crate::picture::{Raster, Rect, Size, luma};
+
+pub const BLOCK: u32 = 8;
+
+/// What may differ between two pictures of the same thing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Noise {
+    /// Both files are lossless.
+    None,
+    Compression,
+    /// One was resized to match the other, so edges differ too, and letters lie a pixel or two apart.
+    Resampling,
+}
+
+/// From a place in one picture to the same content in the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Shift {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Shift {
+    pub const NONE: Self = Self { x: 0, y: 0 };
+
+    pub fn reversed(self) -> Self {
+        Self { x: -self.x, y: -self.y }
+    }
+
+    /// Nothing if the place would not lie wholly within `bounds`.
+    pub fn of(self, rect: Rect, bounds: Size) -> Option<Rect> {
+        let moved = Rect::at(rect.left.checked_add_signed(self.x)?, rect.top.checked_add_signed(self.y)?, rect.size());
+        (moved.right <= bounds.width && moved.bottom <= bounds.height).then_some(moved)
+    }
+
+    /// As much of the place as lies within `bounds`, or the nearest pixel.
+    pub fn clamped(self, rect: Rect, bounds: Size) -> Rect {
+        rect.area().shifted(self.x.into(), self.y.into()).pixels_in(bounds)
+    }
+}
+
+struct Tolerance {
+    in_a_pixel: i32,
+    mean_brightness: i32,
+    mean_colour: i32,
+}
+
+/// Two RGB pictures, seen from the side of the first.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub own: &'a Raster,
+    pub other: &'a Raster,
+    pub noise: Noise,
+}
+
+impl Pair<'_> {
+    pub fn reversed(self) -> Self {
+        Self { own: self.other, other: self.own, ..self }
+    }
+
+    /// Between lossless files a faint change is real, unless it is everywhere: then one of them was once a JPEG.
+    pub fn with_measured_noise(self) -> Self {
+        const SAMPLED_EVERY: usize = 7;
+        let shared = self.own.size.rect().intersection(self.other.size.rect());
+        let as_jpeg = Self { noise: Noise::Compression, ..self };
+        let is_faint = |block: &Rect| !self.is_equal(*block, *block) && as_jpeg.is_near(*block, *block);
+        let sample = || blocks(shared).step_by(SAMPLED_EVERY);
+        if self.noise == Noise::None && sample().filter(is_faint).count() * 20 >= sample().count() {
+            as_jpeg
+        } else {
+            self
+        }
+    }
+
+    pub fn fits(&self, rect: Rect, shift: Shift) -> bool {
+        blocks(rect).all(|block| self.block_fits(block, shift))
+    }
+
+    /// `block` is at most eight pixels a side.
+    pub fn block_fits(&self, block: Rect, shift: Shift) -> bool {
+        /// Where letters drawn at two scales may lie from one another, the likeliest first.
+        const JITTER: [(i32, i32); 15] = [
+            (0, 0),
+            (1, 0),
+            (-1, 0),
+            (0, 1),
+            (0, -1),
+            (1, 1),
+            (-1, -1),
+            (1, -1),
+            (-1, 1),
+            (2, 0),
+            (-2, 0),
+            (2, 1),
+            (-2, 1),
+            (2, -1),
+            (-2, -1),
+        ];
+        let there = |&(x, y): &(i32, i32)| Shift { x: shift.x + x, y: shift.y + y }.of(block, self.other.size);
+        match self.noise {
+            Noise::None => there(&(0, 0)).is_some_and(|there| self.is_equal(block, there)),
+            Noise::Compression => there(&(0, 0)).is_some_and(|there| self.is_near(block, there)),
+            Noise::Resampling => JITTER.iter().filter_map(there).any(|there| self.is_near(block, there)),
+        }
+    }
+
+    fn is_equal(&self, here: Rect, there: Rect) -> bool {
+        self.own.rows_in(here).eq(self.other.rows_in(there))
+    }
+
+    /// Noise swings both ways and averages out over a block. It is far stronger in colour than in brightness.
+    fn is_near(&self, here: Rect, there: Rect) -> bool {
+        if self.is_equal(here, there) {
+            return true;
+        }
+        let tolerance = match self.noise {
+            Noise::None | Noise::Compression => Tolerance { in_a_pixel: 72, mean_brightness: 7, mean_colour: 28 },
+            Noise::Resampling => Tolerance { in_a_pixel: 128, mean_brightness: 22, mean_colour: 36 },
+        };
+        let (mut drift, mut brightness, mut darkest, mut lightest) = ([0i32; 3], 0, u8::MAX, 0);
+        for (own, other) in self.own.rows_in(here).zip(self.other.rows_in(there)) {
+            for (own, other) in own.as_chunks::<3>().0.iter().zip(other.as_chunks::<3>().0) {
+                let step = i32::from(luma(other)) - i32::from(luma(own));
+                if step.abs() > tolerance.in_a_pixel {
+                    return false;
+                }
+                (brightness, darkest, lightest) = (brightness + step, darkest.min(luma(own)), lightest.max(luma(own)));
+                (0..3).for_each(|channel| drift[channel] += i32::from(other[channel]) - i32::from(own[channel]));
+            }
+        }
+        // Resizing leaves a plain area's colour exactly as it was, and compression nearly so.
+        let is_plain = lightest - darkest <= 2 && here.size().pixels() == u64::from(BLOCK * BLOCK);
+        let (most_brightness, most_colour) = if is_plain && self.noise == Noise::Resampling {
+            (5, 10)
+        } else {
+            (tolerance.mean_brightness, tolerance.mean_colour)
+        };
+        let count = (BLOCK * BLOCK) as i32;
+        brightness.abs() <= most_brightness * count && drift.iter().all(|drift| drift.abs() <= most_colour * count)
+    }
+
+    /// Whether one pixel is found under a shift. Past the other picture's edge, that edge goes on.
+    pub fn pixel_fits(&self, x: u32, y: u32, shift: Shift) -> bool {
+        let (reach, tolerance) = match self.noise {
+            Noise::None => (0, 0),
+            Noise::Compression => (0, 10),
+            Noise::Resampling => (1, 6),
+        };
+        let here = Rect::at(x, y, Size::new(1, 1));
+        let there = shift.clamped(here, self.other.size).padded(reach, reach, self.other.size);
+        let own = self.own.rows_in(here).next().unwrap_or_default();
+        own.iter().enumerate().all(|(channel, &value)| {
+            let values = || self.other.rows_in(there).flat_map(|row| row.iter().skip(channel).step_by(3));
+            values().any(|other| other.saturating_add(tolerance) >= value)
+                && values().any(|other| other.saturating_sub(tolerance) <= value)
+        })
+    }
+}
+
+/// A place cut into blocks, row by row.
+pub fn blocks(rect: Rect) -> impl Iterator<Item = Rect> {
+    let starts = |start: u32, end: u32| (start..end).step_by(BLOCK as usize);
+    starts(rect.top, rect.bottom).flat_map(move |top| {
+        starts(rect.left, rect.right).map(move |left| Rect::at(left, top, Size::new(BLOCK, BLOCK)).intersection(rect))
+    })
+}
