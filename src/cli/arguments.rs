@@ -153,6 +153,9 @@ pub struct Load {
     /// Draw rulers labelled in source pixels
     #[arg(long)]
     pub grid: bool,
+    /// Show the frame of an animation or a recording at this second
+    #[arg(long, value_name = "SECONDS")]
+    pub at: Option<f64>,
     /// How to show an animation
     #[arg(long, value_parser = ["keep", "sheet", "first"])]
     pub animation: Option<String>,

@@ -14,11 +14,19 @@ pub struct ViewConfig {
     pub jpeg_quality: u8,
     pub max_reply_bytes: usize,
     pub browser: Option<PathBuf>,
+    pub ffmpeg: Option<PathBuf>,
 }
 
 impl Default for ViewConfig {
     fn default() -> Self {
-        Self { max_width: 1920, max_height: 1080, jpeg_quality: 85, max_reply_bytes: 1_000_000, browser: None }
+        Self {
+            max_width: 1920,
+            max_height: 1080,
+            jpeg_quality: 85,
+            max_reply_bytes: 1_000_000,
+            browser: None,
+            ffmpeg: None,
+        }
     }
 }
 

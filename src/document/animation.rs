@@ -2,9 +2,10 @@
 
 use super::decode::Frame;
 use super::pixels::Pixels;
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
+use crate::picture::moments::{self, Chooser};
 use crate::picture::sheet::{MOST_CELLS, Sheet};
-use crate::picture::{Picture, Prepared, Raster, Rect, Size, View, colour, gif};
+use crate::picture::{Mapping, Picture, Prepared, Raster, Rect, Size, View, colour, gif};
 
 /// An animation that must shrink further than this to fit is more legible as a sheet.
 const SMALLEST_SCALE: f64 = 0.4;
@@ -32,20 +33,65 @@ impl<'a> Shaper<'a> {
     }
 }
 
-/// Up to twelve evenly spaced frames, the first and the last among them.
+/// Decodes every frame, and gives each with the second at which it appears.
+fn timed_frames(pixels: &Pixels, mut each: impl FnMut(&Frame, f64) -> Result<()>) -> Result<f64> {
+    /// Browsers show a frame with no delay, or hardly any, for a tenth of a second.
+    const SHORTEST: u32 = 11;
+    let mut milliseconds = 0u64;
+    pixels.frames(&mut |frame| {
+        each(&frame, milliseconds as f64 / 1000.0)?;
+        milliseconds += u64::from(if frame.milliseconds < SHORTEST { 100 } else { frame.milliseconds });
+        Ok(())
+    })?;
+    Ok(milliseconds as f64 / 1000.0)
+}
+
+/// Up to twelve frames, chosen where the picture changes.
 pub fn sheet(pixels: &Pixels, region: Rect, within: Size) -> Result<Picture> {
-    let (frames, count) = (pixels.header.frames, pixels.header.frames.min(MOST_CELLS as u32));
-    let chosen: Vec<u32> = (0..count).map(|n| n * (frames - 1) / (count - 1).max(1)).collect();
+    let (frames, stored) = (pixels.header.frames, pixels.stored_view(View::unscaled(region)).region);
+    let mut chooser = Chooser::new(frames as usize <= MOST_CELLS);
+    timed_frames(pixels, |frame, seconds| {
+        chooser.offer(frame.canvas, stored, seconds, || frame.index);
+        Ok(())
+    })?;
+    let chosen: Vec<u32> = chooser.chosen().into_iter().map(|moment| moment.frame).collect();
     let mut sheet = Sheet::new(chosen.len(), region.size(), within);
     let mut shaper = Shaper::new(pixels, View { region, size: sheet.cell });
-    pixels.frames(&mut |frame| {
+    timed_frames(pixels, |frame, seconds| {
         if chosen.contains(&frame.index) {
-            sheet.add(&shaper.shape(&frame)?, frame.index + 1, None, &format!("Frame {}", frame.index + 1));
+            let number = frame.index + 1;
+            sheet.add(
+                &shaper.shape(frame)?,
+                number,
+                Some(seconds),
+                &format!("Frame {number}, {}", moments::clock(seconds)),
+            );
         }
         Ok(())
     })?;
-    let note = format!("The animation is shown as a sheet of {count} of its {frames} frames, numbered.");
+    let note = format!("The animation is shown as a sheet of {} of its {frames} frames, numbered.", chosen.len());
     Ok(sheet.finish(pixels.size(), region)?.noting([note]))
+}
+
+/// The frame that is on show at a given second.
+pub fn moment(pixels: &Pixels, view: View, at: f64) -> Result<Picture> {
+    let (mut shaper, mut shown) = (Shaper::new(pixels, view), None);
+    let mut latest = Raster::filled(Size::new(1, 1), crate::picture::Channels::Rgba, 0);
+    let duration = timed_frames(pixels, |frame, seconds| {
+        if seconds <= at {
+            latest.clone_from(frame.canvas);
+            shown = Some(frame.index);
+        }
+        Ok(())
+    })?;
+    let index = shown.filter(|_| at <= duration).ok_or_else(|| past_the_end(at, duration))?;
+    let raster = shaper.shape(&Frame { index, canvas: &latest, milliseconds: 0 })?;
+    let note = format!("This is frame {} of {}.", index + 1, pixels.header.frames);
+    Ok(Picture::of(raster, Mapping::still(pixels.size(), view)).noting([note]))
+}
+
+pub fn past_the_end(at: f64, duration: f64) -> Error {
+    Code::Input.error(format!("There is no frame at {at} s: it lasts {duration:.2} s."), "Give a second within it.")
 }
 
 /// The GIF itself if it fits and is opaque, else a new one, smaller if need be, else nothing.

@@ -14,6 +14,7 @@ mod pixels;
 pub mod sniff;
 pub mod svg;
 pub mod text_layer;
+pub mod video;
 pub mod worker;
 
 use std::sync::Arc;

@@ -39,6 +39,8 @@ pub enum Want {
     Grey(View),
     /// The same with its transparency.
     Transparent(View),
+    /// The frame of an animation that is on show at this second.
+    Moment(View, f64),
     /// Numbered frames in one picture no larger than `within`.
     Sheet { region: Rect, within: Size },
 }
@@ -46,7 +48,7 @@ pub enum Want {
 impl Want {
     fn view(self) -> View {
         match self {
-            Self::Still(view) | Self::Grey(view) | Self::Transparent(view) => view,
+            Self::Still(view) | Self::Grey(view) | Self::Transparent(view) | Self::Moment(view, _) => view,
             Self::Sheet { region, within } => View { region, size: within },
         }
     }
@@ -55,7 +57,7 @@ impl Want {
         match self {
             Self::Transparent(_) => picture,
             Self::Grey(_) => picture.grey(),
-            Self::Still(_) | Self::Sheet { .. } => picture.opaque(),
+            Self::Still(_) | Self::Moment(..) | Self::Sheet { .. } => picture.opaque(),
         }
     }
 }
@@ -112,6 +114,7 @@ impl Page {
             Content::Pixels(pixels) => {
                 let decode = move || match want {
                     Want::Sheet { region, within } => animation::sheet(&pixels, region, within),
+                    Want::Moment(view, seconds) => animation::moment(&pixels, view, seconds),
                     Want::Grey(view) => pixels.still(view, true),
                     Want::Still(view) | Want::Transparent(view) => pixels.still(view, false),
                 };

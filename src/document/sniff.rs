@@ -39,8 +39,23 @@ pub fn format(bytes: &[u8]) -> Option<Format> {
 /// Whether a file's name suggests a picture. Only for listing folders.
 pub fn is_suggested_by(path: &Path) -> bool {
     // macOS leaves a hidden "._name" beside each file on other systems' disks.
-    let name = pattern!(r"(?i)^[^.].*\.(png|apng|jpe?g|jfif|gif|webp|svgz?|bmp|tiff?|hei[cf]|hif|avif|pdf)$");
+    let name = pattern!(
+        r"(?i)^[^.].*\.(png|apng|jpe?g|jfif|gif|webp|svgz?|bmp|tiff?|hei[cf]|hif|avif|pdf|mp4|mov|m4v|webm|mkv)$"
+    );
     path.file_name().is_some_and(|file| name.is_match(&file.to_string_lossy()))
+}
+
+/// The formats that only ffmpeg opens.
+pub fn recording(head: &[u8]) -> Option<Format> {
+    match infer::get(head).map(|kind| kind.extension()) {
+        _ if is_heic(head) => None,
+        Some("avif") => Some(Format::Avif),
+        Some("mp4" | "mov" | "m4v") => Some(Format::Mp4),
+        Some("webm" | "mkv") => Some(Format::Mkv),
+        None if head.starts_with(&[0x1a, 0x45, 0xdf, 0xa3]) => Some(Format::Mkv),
+        None if matches!(head.get(4..8), Some(b"ftyp" | b"moov" | b"mdat" | b"wide")) => Some(Format::Mp4),
+        _ => None,
+    }
 }
 
 /// Whether the file's opening box lists a brand of pictures coded with HEVC.
@@ -67,14 +82,16 @@ pub fn refusal(bytes: &[u8], only: Option<Format>) -> Error {
     let (what, remedy): (String, &str) = match (format(bytes), kind) {
         (Some(format), _) => (format!("a {} file", format.name()), "Show it with load_image."),
 
-        (_, Some("avif")) => {
-            ("an AVIF picture".into(), "Convert it first: `avifdec IN.avif OUT.png` or `magick IN.avif OUT.png`.")
-        }
+        (_, Some("avif")) => (
+            "an AVIF picture".into(),
+            "load_image shows it, given ffmpeg and its permission. For this op, export it as PNG, or run `avifdec IN.avif OUT.png`.",
+        ),
         (_, Some("jxl")) => ("a JPEG XL picture".into(), "Convert it first: `djxl IN.jxl OUT.png`."),
 
-        (_, Some(video @ ("mp4" | "mov" | "m4v" | "webm" | "mkv" | "avi"))) => {
-            (format!("a video ({})", video.to_uppercase()), "Take a frame first: `ffmpeg -i IN -frames:v 1 OUT.png`.")
-        }
+        (_, Some(video @ ("mp4" | "mov" | "m4v" | "webm" | "mkv" | "avi"))) => (
+            format!("a video ({})", video.to_uppercase()),
+            "image_context.load_video shows MP4, MOV, WebM and MKV, through ffmpeg. For this op, take a screenshot of the frame.",
+        ),
         _ if head.starts_with("version https://git-lfs") => {
             ("a Git LFS pointer to a picture".into(), "Fetch the real file with `git lfs pull`.")
         }

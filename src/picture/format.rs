@@ -15,6 +15,10 @@ pub enum Format {
     Tiff,
     Heic,
     Pdf,
+    /// These three are opened only by ffmpeg. MP4 stands for MOV too, and MKV for WebM.
+    Mp4,
+    Mkv,
+    Avif,
 }
 
 impl Format {
@@ -28,6 +32,9 @@ impl Format {
             Self::Bmp => "image/bmp",
             Self::Tiff => "image/tiff",
             Self::Heic => "image/heic",
+            Self::Mp4 => "video/mp4",
+            Self::Mkv => "video/x-matroska",
+            Self::Avif => "image/avif",
             Self::Pdf => "application/pdf",
         }
     }
@@ -43,6 +50,9 @@ impl Format {
             Self::Bmp => &["bmp"],
             Self::Tiff => &["tiff", "tif"],
             Self::Heic => &["heic", "heif"],
+            Self::Mp4 => &["mp4", "mov", "m4v"],
+            Self::Mkv => &["mkv", "webm"],
+            Self::Avif => &["avif"],
             Self::Pdf => &["pdf"],
         }
     }

@@ -14,6 +14,7 @@ mod geometry;
 pub mod gif;
 pub mod jpeg_segments;
 pub mod libwebp;
+pub mod moments;
 mod orientation;
 mod palette;
 mod prepared;

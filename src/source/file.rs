@@ -1,13 +1,15 @@
 //! Opening a regular file in a folder, without following a link out of it or waiting on a pipe.
 
 use std::io::{self, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cap_fs_ext::{FollowSymlinks, MetadataExt, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, File, OpenOptions};
+use sha2::{Digest, Sha256};
 use url::Url;
 
+use super::recording::OnDisk;
 use super::{From, Origin};
 use crate::document::{Limits, sniff};
 use crate::error::{Code, Error, Result};
@@ -15,8 +17,9 @@ use crate::text::quote;
 
 pub struct Found {
     file: File,
-    length: u64,
+    pub length: u64,
     origin: Origin,
+    path: PathBuf,
 }
 
 impl Found {
@@ -43,7 +46,7 @@ impl Found {
             return refuse("a hard link", "Put a copy of the file itself in the media folder.");
         }
         let uri = Url::from_file_path(dunce::simplified(path)).map(String::from).unwrap_or_default();
-        Ok(Self { file, length: facts.len(), origin: Origin { from, name, uri } })
+        Ok(Self { file, length: facts.len(), origin: Origin { from, name, uri }, path: dunce::simplified(path).into() })
     }
 
     /// The start of the file, which tells its format.
@@ -55,6 +58,25 @@ impl Found {
 
     pub fn checked_length(&self, limits: Limits) -> Result<u64> {
         limits.check_bytes(&self.head()?, self.length).map(|()| self.length)
+    }
+
+    /// For a file that is too large to hold, and that another program reads by its path.
+    pub fn hashed_in_place(self) -> Result<OnDisk> {
+        let (mut file, mut hash, mut piece) = (self.file.into_std().take(self.length), Sha256::new(), vec![0; 1 << 20]);
+        loop {
+            match file.read(&mut piece).map_err(|error| unreadable(&self.origin.name, &error))? {
+                0 => {
+                    return Ok(OnDisk {
+                        path: self.path,
+                        length: self.length,
+                        sha256: hex::encode(hash.finalize()),
+                        origin: self.origin,
+                        _copy: None,
+                    });
+                }
+                count => hash.update(&piece[..count]),
+            }
+        }
     }
 
     /// No more than was measured: the file may be growing.

@@ -7,6 +7,7 @@ pub mod loaded;
 pub mod media;
 mod opened;
 pub mod places;
+mod recording;
 
 use std::sync::Arc;
 

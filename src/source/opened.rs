@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::document::{Document, Limits, Page};
 use crate::error::{Error, Result};
-use crate::picture::Format;
+use crate::picture::{Format, Size};
 use crate::resources::{MIB, Resources, Share};
 use crate::{text, work};
 
@@ -39,6 +39,14 @@ pub struct Origin {
 impl Origin {
     pub fn base64() -> Self {
         Self { from: From::Base64, name: String::new(), uri: String::new() }
+    }
+
+    /// As for one still picture.
+    pub(super) fn facts(&self, format: Format, Size { width, height }: Size, bytes: usize, sha256: String) -> Facts {
+        let Self { from, name, uri } = self.clone();
+        let name = if name.is_empty() { format!("base64-{sha256:.8}.{}", format.ending()) } else { name };
+        let uri = if uri.is_empty() { format!("urn:sha256:{sha256}") } else { uri };
+        Facts { name, format, width, height, bytes, sha256, frames: 1, pages: 1, page: 1, from, uri }
     }
 }
 
@@ -108,21 +116,9 @@ impl Opened {
     }
 
     pub async fn facts(&self) -> Facts {
-        let (page, Origin { from, name, uri }) = (&self.page, self.origin.clone());
-        let (sha256, format) = (self.sha256.clone().await, page.document.format);
-        Facts {
-            name: if name.is_empty() { format!("base64-{sha256:.8}.{}", format.ending()) } else { name },
-            uri: if uri.is_empty() { format!("urn:sha256:{sha256}") } else { uri },
-            format,
-            width: page.size.width,
-            height: page.size.height,
-            bytes: page.document.bytes.len(),
-            sha256,
-            frames: page.frames(),
-            pages: page.document.pages,
-            page: page.number,
-            from,
-        }
+        let (page, document) = (&self.page, self.document());
+        let plain = self.origin.facts(document.format, page.size, document.bytes.len(), self.sha256.clone().await);
+        Facts { frames: page.frames(), pages: document.pages, page: page.number, ..plain }
     }
 
     /// A copy to open again later, whatever becomes of the file.

@@ -38,7 +38,7 @@ pub trait Decoder: Sync {
     }
 }
 
-/// Nothing for a format that is drawn, not decoded.
+/// Nothing for a format that a worker draws or ffmpeg opens.
 pub fn decoder(format: Format) -> Option<&'static dyn Decoder> {
     match format {
         Format::Png => Some(&png::Png),
@@ -48,7 +48,7 @@ pub fn decoder(format: Format) -> Option<&'static dyn Decoder> {
         Format::Bmp => Some(&bmp::Bmp),
         Format::Tiff => Some(&tiff::Tiff),
         Format::Heic => Some(&heic::Heic),
-        Format::Svg | Format::Pdf => None,
+        Format::Svg | Format::Pdf | Format::Mp4 | Format::Mkv | Format::Avif => None,
     }
 }
 

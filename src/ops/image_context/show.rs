@@ -29,6 +29,8 @@ pub struct Showing {
     pub region: Option<Rect>,
     pub animation: Animation,
     pub grid: bool,
+    /// The second of an animation to show.
+    pub at: Option<f64>,
     /// Enlarge the region to fill the view.
     pub zoom: bool,
     /// What the reply's text will take, apart from the notes returned here.
@@ -38,16 +40,16 @@ pub struct Showing {
 /// The picture, and what its card should say about it.
 pub async fn show(call: &Call, page: &Page, showing: Showing) -> Result<(Prepared, Vec<String>)> {
     let (region, mut budget) = (showing.region.unwrap_or(page.size.rect()), call.budget(showing.text_bytes));
-    let zoomed = View { region, size: region.size().scaled(region.size().scale_into(call.bounds()).min(MOST_ZOOM)) };
-    let view = if showing.zoom { zoomed } else { page.fitted(region, call.bounds()) };
+    let view = if showing.zoom { zoomed(region, call.bounds()) } else { page.fitted(region, call.bounds()) };
     let (frames, mut notes) = (page.frames(), Vec::new());
-    let want = match showing.animation {
+    let want = match (showing.animation, showing.at) {
         _ if frames == 1 => Want::Still(view),
-        Animation::First => {
+        (_, Some(seconds)) => Want::Moment(view, seconds),
+        (Animation::First, _) => {
             notes.push(format!("This is the first of {frames} frames."));
             Want::Still(view)
         }
-        Animation::Keep if page.document.format == Format::Gif && !showing.grid => {
+        (Animation::Keep, _) if page.document.format == Format::Gif && !showing.grid => {
             match page.animation(view, budget).await? {
                 Some(kept) => {
                     let note = format!(
@@ -125,4 +127,19 @@ impl Shown {
             pages,
         }
     }
+}
+
+pub fn zoomed(region: Rect, bounds: Size) -> View {
+    View { region, size: region.size().scaled(region.size().scale_into(bounds).min(MOST_ZOOM)) }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FrameShown {
+    number: u32,
+    seconds: f64,
+}
+
+pub fn frames_shown(prepared: &Prepared) -> Vec<FrameShown> {
+    let shown = prepared.mapping().cells().filter_map(|cell| cell.number.zip(cell.seconds));
+    shown.map(|(number, seconds)| FrameShown { number, seconds: (seconds * 1000.0).round() / 1000.0 }).collect()
 }

@@ -1,0 +1,217 @@
+//! Recordings and AVIF pictures, through the person's ffmpeg.
+//!
+//! ffmpeg is told the container's format and may use only the `file` protocol, so it cannot be led to read a playlist,
+//! and neither container makes it open another file. Frames come back as PPM, one at a time.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
+use tokio::process::Command;
+use tokio::time::Instant;
+
+use super::animation::past_the_end;
+use super::limits;
+use crate::config::{ViewConfig, environment};
+use crate::error::{Code, Error, Result, corrupt};
+use crate::picture::moments::{self, Chooser};
+use crate::picture::sheet::{MOST_CELLS, Sheet};
+use crate::picture::{Channels, Format, Mapping, Picture, Raster, Rect, Size, View};
+use crate::program::{self, Failure, Running};
+use crate::text::pattern;
+use crate::work;
+
+/// For one frame, and for looking through a whole recording.
+const FRAME_TIME: Duration = Duration::from_secs(30);
+const SHEET_TIME: Duration = Duration::from_secs(120);
+/// Often enough to catch what is shown for a quarter of a second.
+const FRAMES_A_SECOND: u32 = 5;
+
+pub fn find_ffmpeg(view: &ViewConfig) -> Result<PathBuf> {
+    let places = [
+        "/opt/homebrew/bin/ffmpeg",
+        "/usr/local/bin/ffmpeg",
+        "/usr/bin/ffmpeg",
+        "~/AppData/Local/Microsoft/WinGet/Links/ffmpeg.exe",
+    ];
+    let found = match &view.ffmpeg {
+        Some(path) => which::which(environment::expand_home(path)).ok(),
+        None => program::find(&["ffmpeg"], &places),
+    };
+    found.ok_or_else(|| {
+let install = match std::env::consts::OS {
+"macos" => "`brew install ffmpeg`",
+"windows" => "`winget install Gyan.FFmpeg`",
+_ => "`sudo apt install ffmpeg`",
+};
+Code::ProgramMissing.error("ffmpeg is needed for recordings and AVIF, and was not found.", format!("Install it with {install}, or set ffmpeg under [view] in the key file. A GIF or a screenshot needs no ffmpeg."))
+})
+}
+
+pub struct Recording {
+    ffmpeg: PathBuf,
+    path: PathBuf,
+    format: Format,
+    /// Upright.
+    pub size: Size,
+    /// In seconds. A browser's recordings do not state it.
+    pub duration: Option<f64>,
+}
+
+pub struct Looked {
+    pub sheet: Picture,
+    /// The second up to which the recording was looked through, and whether that is as far as was asked.
+    pub reached: f64,
+    pub is_complete: bool,
+}
+
+impl Recording {
+    /// Decodes the first frame, which shows that the file can be played and how large it is once turned.
+    pub async fn open(ffmpeg: PathBuf, path: &Path, format: Format) -> Result<Self> {
+        let mut recording = Self { ffmpeg, path: path.into(), format, size: Size::new(1, 1), duration: None };
+        let (frame, log) = recording.one_frame(0.0, "null").await?;
+        recording.size = frame.ok_or_else(|| corrupt("it holds no picture"))?.size;
+        recording.duration = pattern!(r"(?m)^  Duration: (\d+):(\d+):([\d.]+)").captures(&log).map(|parts| {
+            [1, 2, 3].iter().fold(0.0, |total, &at| total * 60.0 + parts[at].parse::<f64>().unwrap_or(0.0))
+        });
+        Ok(recording)
+    }
+
+    /// The frame that is on show at a given second.
+    pub async fn moment(&self, view: View, at: f64) -> Result<Picture> {
+        let past = || past_the_end(at, self.duration.unwrap_or(0.0));
+        if self.duration.is_some_and(|duration| at > duration) && at > 0.0 {
+            return Err(past());
+        }
+        // At its very end, a recording still shows its last frame.
+        let at = self.duration.map_or(at, |duration| at.min(duration - 0.05).max(0.0));
+        let filter = if at > 0.0 { format!("{},{}", sampling(100), cutting(view)) } else { cutting(view) };
+        let raster = self.one_frame(at, &filter).await?.0.ok_or_else(past)?;
+        Ok(Picture::of(raster, Mapping::still(self.size, view)).from_file(Some(self.format), None))
+    }
+
+    /// Looks through the recording from `start` until `end`, or until the time is up.
+    pub async fn sheet(
+        &self,
+        region: Rect,
+        within: Size,
+        start: f64,
+        end: Option<f64>,
+        stop: Option<Instant>,
+    ) -> Result<Looked> {
+        let cell = Sheet::new(MOST_CELLS, region.size(), within).cell;
+        let mut command =
+            self.command(start, &format!("{},{}", sampling(FRAMES_A_SECOND), cutting(View { region, size: cell })));
+        command
+            .args(end.iter().flat_map(|end| {
+                ["-frames:v".into(), (((end - start) * f64::from(FRAMES_A_SECOND)) as u64 + 1).to_string()]
+            }))
+            .arg("-");
+        let mut running = Running::start(command).map_err(not_started)?;
+        let stop = stop.into_iter().fold(Instant::now() + SHEET_TIME, Instant::min);
+
+        let (mut chooser, mut count) = (Chooser::new(false), 0);
+        let (mut frames, log) = (
+            BufReader::with_capacity(1 << 20, &mut running.stdout),
+            program::collect(&mut running.stderr, program::MAX_STDERR),
+        );
+        let second_of = |count: u32| start + f64::from(count) / f64::from(FRAMES_A_SECOND);
+        let look = async {
+            while let Some(frame) = next_frame(&mut frames).await.ok().flatten() {
+                chooser.offer(&frame, frame.size.rect(), second_of(count), || (count + 1, frame.clone()));
+                count += 1;
+            }
+        };
+        let ended = tokio::time::timeout_at(stop, async { tokio::join!(look, log) }).await.is_ok();
+        if count == 0 {
+            return Err(if ended { past_the_end(start, self.duration.unwrap_or(0.0)) } else { too_slow() });
+        }
+        let (source, reached) = (self.size, second_of(count));
+        let wanted = end.into_iter().chain(self.duration).reduce(f64::min);
+        let is_complete = ended && wanted.is_none_or(|wanted| reached + 1.0 >= wanted);
+        let lay_out = move || {
+            let chosen = chooser.chosen();
+            let mut sheet = Sheet::new(chosen.len(), cell, within);
+            for moment in chosen {
+                sheet.add(&moment.frame.1, moment.frame.0, Some(moment.seconds), &moments::clock(moment.seconds));
+            }
+            Ok(Looked { sheet: sheet.finish(source, region)?, reached, is_complete })
+        };
+        work::blocking(lay_out).await
+    }
+
+    /// Also returns what ffmpeg said about the file.
+    async fn one_frame(&self, at: f64, filter: &str) -> Result<(Option<Raster>, String)> {
+        let mut command = self.command(at, filter);
+        command.args(["-frames:v", "1", "-"]);
+        let output = program::run(command, &[], FRAME_TIME).await.map_err(|failure| match failure {
+            Failure::NotStarted(error) => not_started(error),
+            Failure::TimedOut => too_slow(),
+        })?;
+        let log = String::from_utf8_lossy(&output.stderr).into_owned();
+        if !output.status.success() {
+            let last_words = log.lines().last().unwrap_or_default().rsplit(": ").next().unwrap_or_default();
+            return Err(corrupt(format!("ffmpeg cannot play it ({last_words})")));
+        }
+        Ok((next_frame(&mut BufReader::new(&output.stdout[..])).await.map_err(corrupt)?, log))
+    }
+
+    fn command(&self, from: f64, filter: &str) -> Command {
+        let mut command = program::command(&self.ffmpeg);
+        command.args([
+            "-hide_banner",
+            "-nostdin",
+            "-nostats",
+            "-protocol_whitelist",
+            "file",
+            "-max_pixels",
+            &limits::MAX_PIXELS.to_string(),
+        ]);
+        if from > 0.0 {
+            // From the key frame before, so that `sampling` knows what was on show if nothing changes at that second.
+            command.args(["-noaccurate_seek", "-ss", &format!("{from:.3}")]);
+        }
+        let mut input = std::ffi::OsString::from("file:");
+        input.push(&self.path);
+        command.args(["-f", if self.format == Format::Mkv { "matroska" } else { "mov" }, "-i"]).arg(input);
+        command.args(["-map", "0:v:0", "-vf", filter, "-pix_fmt", "rgb24", "-c:v", "ppm", "-f", "image2pipe"]);
+        command
+    }
+}
+
+/// What is on show at even steps. Screen recorders write a frame only when something changes.
+fn sampling(frames_a_second: u32) -> String {
+    format!("fps={frames_a_second}:start_time=0:round=up")
+}
+
+fn cutting(View { region, size }: View) -> String {
+    let crop = format!("crop={}:{}:{}:{}:exact=1", region.width(), region.height(), region.left, region.top);
+    format!("{crop},scale={}:{}:flags=area", size.width, size.height)
+}
+
+/// Nothing at the end of the stream.
+async fn next_frame(stream: &mut BufReader<impl AsyncRead + Unpin>) -> io::Result<Option<Raster>> {
+    const LONGEST_HEADER: u64 = 64;
+    let (mut header, mut start) = (String::new(), (&mut *stream).take(LONGEST_HEADER));
+    for _ in 0..3 {
+        start.read_line(&mut header).await?;
+    }
+    let ["P6", width, height, "255"] = header.split_whitespace().collect::<Vec<_>>()[..] else { return Ok(None) };
+    let size = Size::new(width.parse().map_err(io::Error::other)?, height.parse().map_err(io::Error::other)?);
+    if size.pixels() == 0 || limits::check_size(size).is_err() {
+        return Err(io::Error::other(format!("its frames are {size}")));
+    }
+    let mut frame = Raster::filled(size, Channels::Rgb, 0);
+    stream.read_exact(&mut frame.data).await?;
+    Ok(Some(frame))
+}
+
+fn not_started(error: io::Error) -> Error {
+    Code::ProgramMissing.error(format!("ffmpeg did not start: {error}."), "Check it with `g6-vision doctor`.")
+}
+
+fn too_slow() -> Error {
+    Code::TooLarge
+        .error("ffmpeg did not reach that frame in time.", "Export a shorter or smaller copy of the recording.")
+}
