@@ -25,6 +25,7 @@ mod reply;
 mod resources;
 mod scratch;
 mod script;
+mod secrets;
 mod source;
 mod storage;
 mod text;

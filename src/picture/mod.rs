@@ -22,6 +22,7 @@ mod raster;
 pub mod shapes;
 pub mod sheet;
 pub mod shrink;
+pub mod swatches;
 pub mod tiles;
 pub mod tone_map;
 pub mod ycbcr;

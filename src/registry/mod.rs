@@ -70,7 +70,7 @@ static COMPONENTS: LazyLock<[Component; 3]> = LazyLock::new(|| {
         },
         Component {
             name: "adapt_image",
-            summary: "Makes a new picture in the media folder.",
+            summary: "Measures a picture, or makes a new one in the media folder.",
             code: |code| match code {
                 Code::Input | Code::TooLarge => Code::MediaInput,
                 Code::Format | Code::Undecodable => Code::MediaUndecodable,
@@ -84,6 +84,9 @@ static COMPONENTS: LazyLock<[Component; 3]> = LazyLock::new(|| {
                 Entry::of::<adapt_image::rotate::Rotate>(),
                 Entry::of::<adapt_image::flip::Flip>(),
                 Entry::of::<adapt_image::get_image_info::GetImageInfo>(),
+                Entry::of::<adapt_image::get_colors::GetColors>(),
+                Entry::of::<adapt_image::annotate::Annotate>(),
+                Entry::of::<adapt_image::redact::Redact>(),
             ],
         },
     ]

@@ -23,7 +23,7 @@ impl Op for Convert {
 
     fn check(&self) -> Result<()> {
         let missing = || Code::Input.error("`format` is missing.", "Give png, jpeg or webp.");
-        self.edit.chosen_format().map(drop).ok_or_else(missing)
+        self.edit.saving.chosen_format().map(drop).ok_or_else(missing)
     }
 
     async fn run(self, call: &Call) -> Result<Done<Made>> {

@@ -1,0 +1,50 @@
+use super::*;
+use crate::read::layout;
+use crate::read::reading::typed;
+
+/// The words that lie mostly under the boxes.
+fn hidden(text: &str, find: impl Fn(&Reading) -> Vec<Rect>) -> String {
+    let reading = layout::arrange(typed(text), &[]);
+    let places = find(&reading);
+    let is_hidden = |word: &&Word| {
+        places.iter().any(|place| place.intersection(word.place).size().pixels() * 2 > word.place.size().pixels())
+    };
+    reading.words.iter().filter(is_hidden).map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn each_kind_is_known_by_its_look() {
+    for (kind, text, expected) in [
+        (Kind::Secret, "Token sk-live-Zq8lLm00II7vB2nM here", "sk-live-Zq8lLm00II7vB2nM"),
+        (Kind::Secret, "password: hunter22 next", "hunter22"),
+        (Kind::Secret, "Authorization: Bearer abcdefghijkl", "abcdefghijkl"),
+        (Kind::Secret, "key x9Qw7LmZ2rT5vB8nK3pY6 c4Df1G done", "x9Qw7LmZ2rT5vB8nK3pY6 c4Df1G"),
+        (Kind::Secret, "key ghp_a8Bc7De6Fg5Hi4Jk3Lm\n2No1Pq\nThe next line", "ghp_a8Bc7De6Fg5Hi4Jk3Lm 2No1Pq"),
+        (Kind::Secret, "getElementsByTagNameNS and internationalisation", ""),
+        (Kind::Secret, "id 3f2b8c1e-9d4a-4c7b-8e2f-1a6d5c9b0e47 password: ********", ""),
+        (Kind::Email, "Write to pat.lee@example.com today", "pat.lee@example.com"),
+        (Kind::Email, "npm i left-pad@1.3.0", ""),
+        (Kind::Card, "Card 4111 1111 1117 1111 ok", "4111 1111 1117 1111"),
+        (Kind::Card, "Card 411l111111111111", "411l111111111111"),
+        (Kind::Card, "Stamp 1718000000123 and order 88213", ""),
+        (Kind::Iban, "Pay DE89 3704 0044 O532 0130 00 now", "DE89 3704 0044 O532 0130 00"),
+        (Kind::Iban, "NL50 is a road, DE12 a postcode", ""),
+        (Kind::Phone, "Ring +44 20 7946 0958 or (202) 555-0143", "+44 20 7946 0958 (202) 555-0143"),
+        (Kind::Phone, "On 01-02-2026 at 09:41, total 1 204.50", ""),
+    ] {
+        assert_eq!(hidden(text, |reading| of_kind(reading, kind)), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_string_is_found_despite_small_errors() {
+    for (text, sought, expected) in [
+        ("Project B1uebird starts", "bluebird", "B1uebird"),
+        ("Project Bluebrd starts", "Bluebird", "Bluebrd"),
+        ("For the Harbour\nStores only", "Harbour Stores", "Harbour Stores"),
+        ("Ann is planning", "Ann", "Ann"),
+        ("Blackbird", "Bluebird", ""),
+    ] {
+        assert_eq!(hidden(text, |reading| of_text(reading, sought)), expected, "{text}");
+    }
+}
