@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Serialize;
 
-/// Shows pictures to an AI agent, asks a vision model about them, and cross-checks what it reads.
+/// Shows pictures and PDFs to an AI agent, reads them exactly, and checks what any model read in them.
 ///
 /// With no command, it serves MCP on stdio. A command exits with 0, or with 1 on a refusal.
 #[derive(Parser)]
@@ -22,13 +22,19 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Serve MCP on stdio
-    Serve {
-        /// More folders that pictures may be read from
-        #[arg(long, value_name = "DIR", num_args = 0..)]
-        folder: Vec<std::ffi::OsString>,
-    },
+    Serve(Serve),
     /// Prepare a picture as an agent would get it, write it out, and say what was done
     Load(Load),
+    /// Read PDFs, scans and screenshots as Markdown, with no model
+    Read(Read),
+    /// Check a reading of a file: each number and date is confirmed, contradicted or unconfirmed
+    #[command(after_help = "It exits with 3 if anything is contradicted.")]
+    Check(Check),
+    /// Have the configured model fill a spreadsheet from a folder of documents, and check each value
+    #[command(after_help = "Run it again to go on: documents that already have their row are skipped.")]
+    Data(Data),
+    /// Write a copy of a picture or a page with keys, emails, cards, accounts and phone numbers hidden
+    Redact(Redact),
     /// Have the configured model describe a picture
     Describe(Describe),
     /// Ask the configured model a question about a picture
@@ -73,6 +79,13 @@ pub enum Command {
     Reference,
     #[command(name = crate::document::worker::COMMAND, hide = true)]
     Worker,
+}
+
+#[derive(Args, Default)]
+pub struct Serve {
+    /// More folders that pictures may be read from
+    #[arg(long, value_name = "DIR", num_args = 0..)]
+    pub folder: Vec<std::ffi::OsString>,
 }
 
 #[derive(Args)]
@@ -206,12 +219,12 @@ pub struct Text {
     #[arg(long, value_name = "FILE.html")]
     #[serde(skip)]
     pub report: Option<PathBuf>,
-    /// The independent reader
-    #[arg(long, value_parser = ["tesseract", "ppocr", "both"])]
-    pub reader: Option<String>,
-    /// Tesseract's language codes, such as deu+eng
-    #[arg(long)]
-    pub language: Option<String>,
+    /// Pages of a PDF or TIFF, such as 1-3,7; all by default
+    #[arg(long, conflicts_with = "page")]
+    pub pages: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub readers: Readers,
     #[command(flatten)]
     #[serde(flatten)]
     pub asking: Asking,
@@ -250,4 +263,138 @@ pub struct Compare {
     #[command(flatten)]
     #[serde(skip)]
     pub saving: Saving,
+}
+
+#[derive(Args, Serialize)]
+pub struct Readers {
+    /// The reader that needs no model
+    #[arg(long, value_parser = ["auto", "tesseract", "ppocr", "both"])]
+    pub reader: Option<String>,
+    /// Tesseract's language codes, such as deu+eng
+    #[arg(long)]
+    pub language: Option<String>,
+}
+
+#[derive(Args, Serialize)]
+pub struct Reading {
+    /// Pages of a PDF or TIFF, such as 1-3,7; all by default
+    #[arg(long, conflicts_with = "page")]
+    pub pages: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub readers: Readers,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Read {
+    /// PDFs and pictures, or folders of them
+    #[arg(required = true, value_name = "FILE")]
+    pub paths: Vec<PathBuf>,
+    /// Also write each table into this folder, as a CSV file
+    #[arg(long, value_name = "DIR")]
+    pub tables: Option<PathBuf>,
+    /// Replace CSV files of the same names
+    #[arg(long, requires = "tables")]
+    pub overwrite: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args, Serialize)]
+#[command(group = clap::ArgGroup::new("claims").required(true))]
+pub struct Check {
+    /// The PDF or picture that was read
+    #[arg(value_name = "FILE")]
+    pub file_path: PathBuf,
+    /// A file with the reading as plain text, Markdown, HTML or CSV; - is stdin
+    #[arg(long, value_name = "FILE", group = "claims")]
+    #[serde(skip)]
+    pub text: Option<PathBuf>,
+    /// A file with the values as JSON; - is stdin
+    #[arg(long, value_name = "FILE", group = "claims")]
+    #[serde(skip)]
+    pub values: Option<PathBuf>,
+    /// List confirmed claims too
+    #[arg(long)]
+    pub all: bool,
+    /// The text is all of the pages: list the numbers that it lacks
+    #[arg(long)]
+    pub complete: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    #[serde(skip)]
+    pub saving: Saving,
+}
+
+#[derive(Args, Serialize)]
+pub struct Data {
+    /// PDFs and pictures, or folders of them
+    #[arg(required = true, value_name = "FILE_OR_FOLDER")]
+    #[serde(skip)]
+    pub paths: Vec<PathBuf>,
+    /// A file with the JSON Schema of one document's fields; - is stdin
+    #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
+    pub schema: PathBuf,
+    /// The spreadsheet to write, or to go on with
+    #[arg(long, value_name = "OUT")]
+    #[serde(skip)]
+    pub csv: PathBuf,
+    /// What to extract, beyond what the schema says
+    #[arg(long)]
+    pub prompt: Option<String>,
+    /// The answer's limit, from 64 to 8192
+    #[arg(long, value_name = "N")]
+    pub max_tokens: Option<u32>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args, Serialize)]
+pub struct Redact {
+    /// A picture or a PDF
+    #[arg(value_name = "FILE")]
+    pub file_path: PathBuf,
+    /// The copy to write: a .png, .jpg or .webp file
+    #[arg(short, long, visible_alias = "out", value_name = "OUT")]
+    #[serde(skip)]
+    pub output: PathBuf,
+    /// Replace that file if it exists
+    #[arg(long)]
+    #[serde(skip)]
+    pub overwrite: bool,
+    /// What to hide
+    #[arg(long, visible_alias = "kind", value_delimiter = ',', value_parser = KINDS, default_values = KINDS)]
+    pub kinds: Vec<String>,
+    /// Also hide this string, wherever it stands; may be repeated
+    #[arg(long)]
+    pub text: Vec<String>,
+    /// The page of a PDF or TIFF, from 1
+    #[arg(long, value_name = "N")]
+    pub page: Option<u32>,
+    /// Opens a locked PDF
+    #[arg(long)]
+    pub password: Option<String>,
+    /// Print the whole reply as JSON
+    #[arg(long)]
+    #[serde(skip)]
+    pub json: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub readers: Readers,
+}
+
+const KINDS: [&str; 5] = ["secret", "email", "card", "iban", "phone"];
+
+impl Common {
+    /// The op's `pages`: every page, unless the person chose.
+    pub fn pages_or_all<'a>(&self, pages: Option<&'a str>) -> Option<&'a str> {
+        pages.or(self.page.is_none().then_some("all"))
+    }
 }

@@ -1,11 +1,18 @@
 //! The command line: the server, `invoke`, and commands for people that run the same ops.
 
 mod arguments;
+mod check;
+mod data;
 mod doctor;
+mod files;
+mod ledger;
 mod output;
+mod read;
 mod reader_files;
+mod redact;
 mod report;
 mod setup;
+mod spreadsheet;
 mod text;
 
 use std::io;
@@ -19,7 +26,7 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use self::arguments::{Cli, Command, Saving, SetupTarget};
+use self::arguments::{Cli, Command, Saving, Serve, SetupTarget};
 use self::output::Style;
 use crate::config::environment;
 use crate::document::worker;
@@ -37,16 +44,30 @@ const MOST_THREADS: usize = 96;
 /// `limit_heap` must cap the process's heap at the given number of bytes. It is called only in the child copy of the
 /// program that draws an SVG or a PDF.
 pub fn run(limit_heap: fn(usize)) -> ExitCode {
-    let succeeded = match Cli::parse().command.unwrap_or(Command::Serve { folder: Vec::new() }) {
-        Command::Worker => worker::child::serve(limit_heap).is_ok(),
-        command => {
-            run_until_stopped(command).inspect_err(|error| output::complain(&error.to_string())).unwrap_or(false)
-        }
+    let ending = match Cli::parse().command.unwrap_or(Command::Serve(Serve::default())) {
+        Command::Worker => worker::child::serve(limit_heap).is_ok().into(),
+        command => run_until_stopped(command).unwrap_or_else(|error| {
+            output::complain(&error.to_string());
+            Ending::Refused
+        }),
     };
-    if succeeded && !output::was_lost() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    ExitCode::from(if output::was_lost() { Ending::Refused } else { ending } as u8)
 }
 
-fn run_until_stopped(command: Command) -> Result<bool> {
+/// The exit code. A command line that cannot be parsed ends with 2.
+enum Ending {
+    Done = 0,
+    Refused = 1,
+    Contradicted = 3,
+}
+
+impl From<bool> for Ending {
+    fn from(succeeded: bool) -> Self {
+        if succeeded { Self::Done } else { Self::Refused }
+    }
+}
+
+fn run_until_stopped(command: Command) -> Result<Ending> {
     // Libraries log whole requests, which may hold a key or a picture, so only this crate's log is kept.
     let levels =
         Targets::new().with_target(env!("CARGO_CRATE_NAME"), environment::log_level()).with_default(LevelFilter::OFF);
@@ -60,7 +81,7 @@ fn run_until_stopped(command: Command) -> Result<bool> {
     let succeeded = runtime.block_on(async {
         tokio::select! {
             succeeded = Box::pin(perform(command)) => succeeded,
-            () = asked_to_stop() => Ok(false),
+            () = asked_to_stop() => Ok(Ending::Refused),
         }
     });
     // This drops every call, which ends its programs, and does not wait for a read of stdin that may never return.
@@ -85,11 +106,11 @@ async fn asked_to_stop() {
     }
 }
 
-async fn perform(command: Command) -> Result<bool> {
+async fn perform(command: Command) -> Result<Ending> {
     let person = Person(Session::new(Caller::Person, Vec::new()));
     let draws = |saving: &Saving| [("draw", saving.output.is_some().into())];
-    match command {
-        Command::Serve { folder } => {
+    let succeeded = match command {
+        Command::Serve(Serve { folder }) => {
             // A bundle's folder picker, left empty, passes an empty argument.
             let folders = folder.into_iter().filter(|folder| !folder.is_empty()).map(Into::into).collect();
             crate::mcp::serve(Session::new(Caller::Agent { sensitive: environment::sensitive_entries() }, folders))
@@ -116,6 +137,10 @@ async fn perform(command: Command) -> Result<bool> {
             let reply = person.invoke("ctx_vision", "compare", &compare, draws(&compare.saving)).await;
             output::finish(reply, Style::of(&compare.asking.common), &compare.saving, false)
         }
+        Command::Read(read) => read::run(&person, &read).await,
+        Command::Check(check) => return check::run(&person, &check).await,
+        Command::Data(data) => data::run(&person, &data).await,
+        Command::Redact(redact) => redact::run(&person, &redact).await,
         Command::Text(text) => text::run(&person, &text).await,
         Command::Invoke { component, op, json, saving } => {
             let reply = match json_argument(json).await {
@@ -140,7 +165,8 @@ async fn perform(command: Command) -> Result<bool> {
             Ok(true)
         }
         Command::Worker => Err(Error::internal("a worker needs no runtime")),
-    }
+    };
+    succeeded.map(Ending::from)
 }
 
 async fn json_argument(json: Option<String>) -> Result<serde_json::Map<String, Value>> {

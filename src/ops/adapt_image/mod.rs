@@ -62,7 +62,7 @@ impl Output for Made {}
 
 #[derive(Serialize, JsonSchema)]
 pub struct Artifact {
-    name: String,
+    pub name: String,
     pub path: String,
     mime_type: &'static str,
     #[serde(flatten)]

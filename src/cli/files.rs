@@ -1,0 +1,108 @@
+//! The files that a command is given: documents, folders of them, and text.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::output;
+use crate::document::sniff;
+use crate::error::{Code, Result};
+use crate::reply::Reply;
+use crate::source::unreadable;
+use crate::{text, work};
+
+/// Twice what any op takes, since UTF-16 doubles a text.
+const LONGEST_TEXT: u64 = 4 << 20;
+
+pub struct Batch {
+    pub files: Vec<PathBuf>,
+    /// Whether more than one file could have been meant.
+    pub is_several: bool,
+    /// False if a folder could not be used, which has been said.
+    pub is_whole: bool,
+    pub progress: ProgressBar,
+}
+
+impl Batch {
+    pub fn of(paths: &[PathBuf]) -> Self {
+        let (mut files, mut is_whole) = (Vec::new(), true);
+        for path in paths {
+            match documents_at(path) {
+                Ok(found) => files.extend(found),
+                Err(error) => {
+                    output::complain(&error.to_string());
+                    is_whole = false;
+                }
+            }
+        }
+        let is_several = paths.len() > 1 || paths.iter().any(|path| path.is_dir());
+        let progress = if is_several { ProgressBar::new(files.len() as u64) } else { ProgressBar::hidden() };
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left");
+        progress.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        progress.tick();
+        Self { files, is_several, is_whole, progress }
+    }
+
+    /// Prints a file's reply as one line of JSON.
+    pub fn say_line(&self, file: &str, reply: &Reply) {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            file: &'a str,
+            #[serde(flatten)]
+            reply: serde_json::Value,
+        }
+        let line = serde_json::to_string(&Line { file, reply: reply.envelope() }).unwrap_or_default();
+        self.progress.suspend(|| output::say_json(&line));
+    }
+}
+
+/// The path itself, or the documents directly inside a folder, by name. What is left out is named.
+fn documents_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let entries = path.read_dir().map_err(|error| unreadable(&path.to_string_lossy(), &error))?;
+    let is_hidden = |entry: &std::fs::DirEntry| entry.file_name().to_string_lossy().starts_with('.');
+    let mut inside: Vec<PathBuf> =
+        entries.flatten().filter(|entry| !is_hidden(entry)).map(|entry| entry.path()).collect();
+    inside.sort();
+    let (documents, others): (Vec<_>, Vec<_>) =
+        inside.into_iter().partition(|path| !path.is_dir() && sniff::is_suggested_by(path));
+    for other in others {
+        let reason = if other.is_dir() {
+            "folders inside a folder are not searched"
+        } else {
+            "it is not named as a picture or a PDF"
+        };
+        output::complain(&format!("Skipped {}: {reason}.", other.display()));
+    }
+    if documents.is_empty() {
+        return Err(Code::Input.error(
+            format!("{} holds no pictures or PDFs.", path.display()),
+            "Folders inside it are not searched: name them too.",
+        ));
+    }
+    Ok(documents)
+}
+
+/// The text of a file, or of stdin for `-`.
+pub async fn text_of(path: &Path) -> Result<String> {
+    let path = path.to_owned();
+    work::blocking(move || {
+        let failed = |error| unreadable(&path.to_string_lossy(), &error);
+        let source: Box<dyn Read> = if path == Path::new("-") {
+            Box::new(io::stdin())
+        } else {
+            Box::new(std::fs::File::open(&path).map_err(failed)?)
+        };
+        let mut bytes = Vec::new();
+        source.take(LONGEST_TEXT + 1).read_to_end(&mut bytes).map_err(failed)?;
+        if bytes.len() as u64 > LONGEST_TEXT {
+            return Err(Code::TooLarge.error(format!("{} is larger than 4 MiB.", path.display()), "Give it in parts."));
+        }
+        Ok(text::decode(&bytes).into_owned())
+    })
+    .await
+}

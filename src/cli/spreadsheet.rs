@@ -1,0 +1,44 @@
+//! CSV that a spreadsheet opens as it was meant, and in which no cell can run as a formula.
+
+use std::borrow::Cow;
+
+use crate::error::{Error, Result};
+use crate::text::pattern;
+
+/// Without it, Excel reads the file in the system's old code page.
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+pub fn lines(rows: &[Vec<String>], separator: u8) -> Result<Vec<u8>> {
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(separator)
+        .flexible(true)
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row.iter().map(|cell| inert(cell).into_owned())).map_err(Error::internal)?;
+    }
+    writer.into_inner().map_err(Error::internal)
+}
+
+/// A leading apostrophe makes a cell text. A signed amount is left a number.
+pub fn inert(cell: &str) -> Cow<'_, str> {
+    let starts_a_formula = pattern!(r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])").is_match(cell);
+    let is_an_amount =
+        pattern!(r"^(?:-|[-+][$€£¥]?\d*[.,]?\d[\d.,']*%?|-[\d ]*\d[.,]\d+|-\d[\d.,]* ?€)$").is_match(cell);
+    if starts_a_formula && !is_an_amount { format!("'{cell}").into() } else { cell.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn formulas_become_text_and_amounts_stay() {
+        for cell in ["=1+1", " =A1", "@SUM(A1)", "-2+3", "+cmd|x", "\t1", "＝1", "-1-A1"] {
+            assert_eq!(inert(cell), format!("'{cell}"));
+        }
+        for cell in ["-9.99", "-1,234.50", "-1 234,50", "+5%", "-$4", "-", "a=b", "", "'=1"] {
+            assert_eq!(inert(cell), cell);
+        }
+    }
+}
