@@ -86,6 +86,12 @@ pub struct Serve {
     /// More folders that pictures may be read from
     #[arg(long, value_name = "DIR", num_args = 0..)]
     pub folder: Vec<std::ffi::OsString>,
+    /// Reply with only what an agent needs, in place of the full envelope
+    #[arg(long)]
+    pub brief: bool,
+    /// End every call within this time, with what is done or with a refusal
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    pub deadline: Option<u64>,
 }
 
 #[derive(Args)]

@@ -14,7 +14,7 @@ use crate::storage::Storage;
 
 /// Returns whether all but the optional parts are in order.
 pub async fn run() -> bool {
-    let config = Config::load(&[]);
+    let config = Config::load();
     let mut healthy = true;
     let mut report = |part: &str, is_optional: bool, finding: Result<String>| {
         let (mark, text) = match finding {

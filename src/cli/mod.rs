@@ -18,6 +18,7 @@ mod text;
 use std::io;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 use serde::Serialize;
@@ -31,9 +32,9 @@ use self::output::Style;
 use crate::config::environment;
 use crate::document::worker;
 use crate::error::{Code, Error, Result};
-use crate::ops::{Caller, Session};
+use crate::ops::{Caller, Options, Session};
 use crate::registry::{self, Request};
-use crate::reply::{Heading, Reply};
+use crate::reply::{Form, Heading, Reply};
 use crate::work;
 
 /// Far more than the jobs that the pools let run at once; the rest are brief, and queue.
@@ -107,13 +108,15 @@ async fn asked_to_stop() {
 }
 
 async fn perform(command: Command) -> Result<Ending> {
-    let person = Person(Session::new(Caller::Person, Vec::new()));
+    let person = Person(Session::new(Caller::Person, Options::default()));
     let draws = |saving: &Saving| [("draw", saving.output.is_some().into())];
     let succeeded = match command {
-        Command::Serve(Serve { folder }) => {
+        Command::Serve(Serve { folder, brief, deadline }) => {
             // A bundle's folder picker, left empty, passes an empty argument.
             let folders = folder.into_iter().filter(|folder| !folder.is_empty()).map(Into::into).collect();
-            crate::mcp::serve(Session::new(Caller::Agent { sensitive: environment::sensitive_entries() }, folders))
+            let form = if brief { Form::Brief } else { Form::Envelope };
+            let options = Options { folders, form, deadline: deadline.map(Duration::from_secs) };
+            crate::mcp::serve(Session::new(Caller::Agent { sensitive: environment::sensitive_entries() }, options))
                 .await;
             Ok(true)
         }

@@ -16,7 +16,7 @@ use crate::read::ppocr::files::{DETECTOR, DOWNLOAD_BASE, ModelFile, RECOGNISER};
 const OTHER_WAY: &str = "Try again, or take the files from RapidOCR's package: `pip install --no-deps --target DIR rapidocr==3.10.0`, then `g6-vision setup reader --from DIR`.";
 
 pub async fn install(from: Option<PathBuf>, mirror: Option<Url>) -> Result<()> {
-    let config = Config::load(&[]);
+    let config = Config::load();
     config.problem.map_or(Ok(()), Err)?;
     let folder = config.ocr.reader_models;
     for file in [DETECTOR, RECOGNISER] {

@@ -29,7 +29,7 @@ struct Server {
 
 /// Only the configuration goes to stdout, so that it can be piped.
 pub fn run(client: SetupTarget) -> Result<()> {
-    let config = Config::load(&[]);
+    let config = Config::load();
     let (media, key_file) = (config.media(), config.key_file());
     let failed = |error: io::Error| {
         Code::ConfigInvalid.error(

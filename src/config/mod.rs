@@ -41,7 +41,12 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn load(more_folders: &[PathBuf]) -> Self {
+    pub fn load() -> Self {
+        Self::with(&[], &[])
+    }
+
+    /// `more_folders` always join the workspace, and a client's `roots` do unless the key file names its folders.
+    pub fn with(more_folders: &[PathBuf], roots: &[PathBuf]) -> Self {
         let home = environment::home();
         let path = key_file_in(&home);
         let (mut file, problem) = match read(&path).and_then(|content| parse(&content, &path)) {
@@ -52,7 +57,10 @@ impl Config {
         let mut workspace = match &file.workspace.folders {
             Some(folders) => folders.iter().map(place).collect(),
             None if problem.is_some() => Vec::new(),
-            None => Vec::from_iter(environment::project_folder()),
+            None => {
+                let project = environment::project_folder().filter(|project| !roots.contains(project));
+                project.into_iter().chain(roots.iter().cloned()).collect()
+            }
         };
         workspace.extend(more_folders.iter().filter_map(|f| std::path::absolute(environment::expand_home(f)).ok()));
         file.ocr.reader_models = place(&file.ocr.reader_models);

@@ -10,7 +10,7 @@ use super::transport::{MOST_ARGUMENT_BYTES, MOST_CALLS, Place};
 use crate::error::{Code, Result};
 use crate::ops::Session;
 use crate::registry::{self, Request};
-use crate::reply::{Heading, Reply};
+use crate::reply::{Form, Heading, Reply};
 use crate::text::quote;
 use crate::work;
 
@@ -27,6 +27,8 @@ struct Shortcut {
     fixed: Option<&'static str>,
 }
 
+/// Arguments that a client adds to every tool for its own use.
+const ADDED_BY_CLIENTS: [&str; 1] = ["wait_for_previous"];
 const IDS: &[&str] = &["request_id", "run_id"];
 const READING: Shortcut = Shortcut {
     tool: "",
@@ -111,7 +113,11 @@ impl Shortcut {
         if let Some(properties) = schema.get_mut("properties").and_then(Value::as_object_mut) {
             properties.retain(|name, _| !self.unlisted.contains(&name.as_str()));
         }
-        let tool = Tool::new(self.tool, component.op(self.op)?.summary, schema);
+        let mut tool = Tool::new(self.tool, component.op(self.op)?.summary, schema);
+        if ["load_image", "read_text", "check_reading"].contains(&self.tool) {
+            // Claude Code would otherwise spend a turn on finding the tool.
+            tool.meta = serde_json::from_value(json!({"anthropic/alwaysLoad": true})).ok();
+        }
         Ok(tool.annotate(hints(self.title, self.read_only).open_world(may_fetch)))
     }
 }
@@ -122,28 +128,27 @@ pub async fn call(
     place: Option<Place>,
     echo_bytes: usize,
 ) -> Result<CallToolResult, ErrorData> {
+    let form = session.options.form;
     let Some(Place { call: _in_the_backlog, arguments: share }) = place else {
         let cause = format!(
             "The server is busy: {MOST_CALLS} calls, or {} MiB of arguments, are already waiting.",
             MOST_ARGUMENT_BYTES >> 20
         );
-        return Ok(result(Reply::new(
-            Heading::new("", ""),
-            Err(Code::Busy.error(cause, "Wait for their replies, then call again.")),
-        )));
+        let busy = Code::Busy.error(cause, "Wait for their replies, then call again.");
+        return Ok(result(Reply::new(Heading::new("", ""), Err(busy)), form));
     };
-    let arguments = call.arguments.unwrap_or_default();
+    let mut arguments = call.arguments.unwrap_or_default();
+    arguments.retain(|name, _| !ADDED_BY_CLIENTS.contains(&name.as_str()));
     let request = match call.name.as_ref() {
         "g6_invoke" => invocation(arguments),
 
         "g6_describe" => {
             let named = |key: &str| arguments.get(key).and_then(Value::as_str).filter(|name| !name.is_empty());
             let heading = Heading::new(named("component").unwrap_or_default(), "help");
-            return Ok(result(Reply::new(heading, registry::describe(session, named("component"), named("op")))));
+            return Ok(result(Reply::new(heading, registry::describe(session, named("component"), named("op"))), form));
         }
         name => match SHORTCUTS.iter().find(|shortcut| shortcut.tool == name) {
             Some(shortcut) => {
-                let mut arguments = arguments;
                 arguments.extend(shortcut.fixed.map(|name| (name.into(), true.into())));
                 Ok(Request::new(shortcut.component, shortcut.op, arguments))
             }
@@ -154,7 +159,7 @@ pub async fn call(
         Ok(request) => registry::invoke(session, Request { share: Some(share), echo_bytes, ..request }).await,
         Err(error) => Reply::new(Heading::new("", ""), Err(error)),
     };
-    let rendered = work::blocking(move || Ok(result(reply))).await;
+    let rendered = work::blocking(move || Ok(result(reply, form))).await;
     rendered.map_err(|error| ErrorData::internal_error(error.to_string(), None))
 }
 
@@ -186,14 +191,15 @@ fn invocation(mut given: JsonObject) -> Result<Request> {
     }
 }
 
-fn result(mut reply: Reply) -> CallToolResult {
-    let json = reply.fitted();
+fn result(mut reply: Reply, form: Form) -> CallToolResult {
+    let json = reply.fitted(form);
     let mut result = CallToolResult::success(vec![ContentBlock::text(json.to_string())]);
     result.is_error = Some(!reply.is_ok());
     match &reply.outcome.picture {
         Some(picture) => result.content.push(ContentBlock::image(picture.base64(), picture.format().mime_type())),
         // Beside a picture, structured content makes some clients drop the picture.
-        None => result.structured_content = Some(json),
+        None if form == Form::Envelope => result.structured_content = Some(json),
+        None => {}
     }
     result
 }

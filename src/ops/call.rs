@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tokio::time::Instant;
+use tokio::time::{Duration, Instant};
 
 use super::Grant;
 use crate::config::Config;
 use crate::document::Limits;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::model::Model;
 use crate::picture::{Budget, Picture, Size};
 use crate::read::Memory;
-use crate::reply::{Done, MAX_TEXT_BYTES, Output};
+use crate::reply::{Done, Form, Output};
 use crate::resources::{Resources, Share};
 use crate::source::loaded::Loaded;
 use crate::source::media::Target;
@@ -27,20 +27,31 @@ pub enum Caller {
     Person,
 }
 
+/// The flags of `serve`.
+#[derive(Default)]
+pub struct Options {
+    pub folders: Vec<PathBuf>,
+    pub form: Form,
+    pub deadline: Option<Duration>,
+}
+
 /// What lasts from call to call.
 pub struct Session {
     pub caller: Caller,
-    pub more_folders: Vec<PathBuf>,
+    pub options: Options,
+    /// The folders that the client offers.
+    pub roots: Mutex<Vec<PathBuf>>,
     pub loaded: Loaded,
     pub resources: Arc<Resources>,
     pub readings: Arc<Memory>,
 }
 
 impl Session {
-    pub fn new(caller: Caller, more_folders: Vec<PathBuf>) -> Arc<Self> {
+    pub fn new(caller: Caller, options: Options) -> Arc<Self> {
         Arc::new(Self {
             caller,
-            more_folders,
+            options,
+            roots: Mutex::default(),
             loaded: Loaded::default(),
             resources: Resources::new(),
             readings: Arc::default(),
@@ -67,9 +78,10 @@ pub struct Call {
 
 impl Call {
     pub fn new(session: Arc<Session>, echo_bytes: usize, arguments: Option<Share>) -> Self {
+        let roots = session.roots.lock().unwrap_or_else(PoisonError::into_inner).clone();
         Self {
-            deadline: None,
-            config: Config::load(&session.more_folders),
+            deadline: session.options.deadline.map(|time| Instant::now() + time),
+            config: Config::with(&session.options.folders, &roots),
             session,
             echo_bytes,
             arguments: arguments.into(),
@@ -82,7 +94,7 @@ impl Call {
 
     /// When work that can end early must do so, to leave time for the reply.
     pub fn time_to_stop(&self) -> Option<Instant> {
-        const FOR_THE_REPLY: std::time::Duration = std::time::Duration::from_secs(2);
+        const FOR_THE_REPLY: Duration = Duration::from_secs(2);
         self.deadline
             .map(|deadline| deadline - FOR_THE_REPLY.min(deadline.saturating_duration_since(Instant::now()) / 4))
     }
@@ -93,6 +105,17 @@ impl Call {
             Some(stop) => tokio::time::timeout_at(stop, job).await.ok(),
             None => Some(job.await),
         }
+    }
+
+    /// Ends `job` with a refusal at the deadline, which drops its requests and programs.
+    pub async fn by_the_deadline<T>(&self, job: impl Future<Output = Result<T>>) -> Result<T> {
+        let Some((deadline, time)) = self.deadline.zip(self.session.options.deadline) else { return job.await };
+        tokio::time::timeout_at(deadline, job).await.unwrap_or_else(|_| {
+            Err(Code::Deadline.error(
+format!("The call was not done within the server's deadline of {} s.", time.as_secs()),
+"Ask for less at a time: fewer `pages`, a `region`, or one call after another. Pages that were read are remembered.",
+))
+        })
     }
 
     /// The refusal for what needs `grant`, unless the caller has it.
@@ -125,7 +148,7 @@ impl Call {
 
     /// The most text that a reply could hold. A terminal takes any amount.
     pub fn room_for_text(&self) -> usize {
-        if self.is_person() { usize::MAX } else { MAX_TEXT_BYTES }
+        if self.is_person() { usize::MAX } else { self.session.options.form.most_bytes() }
     }
 
     /// The largest picture that the client is shown.
@@ -147,9 +170,10 @@ impl Call {
         const AROUND_THE_OUTPUT: usize = 3000;
         let Some(picture) = picture else { return Ok(done) };
         let (budget, pixels) = (self.budget(AROUND_THE_OUTPUT), picture.size().pixels());
+        let most_text = self.session.options.form.most_bytes();
         let prepare = move || {
             // The reply's JSON is escaped once more as the text of its block, which can double it.
-            let text = (json_len(&done.output.fields()) + done.outcome.message().len()).min(MAX_TEXT_BYTES) * 2;
+            let text = (json_len(&done.output.fields()) + done.outcome.message().len()).min(most_text) * 2;
             done.outcome = match picture.prepare(Budget { bytes: budget.bytes.saturating_sub(text), ..budget }) {
                 Ok(prepared) => done.outcome.showing(prepared),
                 Err(error) => done.outcome.noting([error.to_string()]),

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-pub use self::call::{Call, Caller, Session};
+pub use self::call::{Call, Caller, Options, Session};
 use self::pages::Pages;
 use crate::config::environment::SENSITIVE;
 use crate::error::{Code, Error, Result};

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::{COMPONENTS, Component, Entry};
 use crate::error::{Code, Result};
 use crate::ops::{Permission, Session};
-use crate::reply::{Answer, Outcome, Output};
+use crate::reply::{Answer, Form, Outcome, Output};
 
 #[derive(Serialize)]
 struct Catalogue {
@@ -46,6 +46,7 @@ pub fn describe(session: &Session, component: Option<&str>, op: Option<&str>) ->
     let holder = || COMPONENTS.iter().find(|component| op.is_some_and(|op| component.op(op).is_ok()));
     match (component.map(super::component).transpose()?.or_else(holder), op) {
         (Some(component), op) => of_component(session, component, true, op),
+        (None, None) if session.options.form == Form::Brief => Ok(index(session)),
         (None, None) => listing(session, all_ops(), true),
         (None, Some(op)) => {
             let names: Vec<&str> = all_ops().map(|(_, entry)| entry.name).collect();
@@ -55,6 +56,28 @@ pub fn describe(session: &Session, component: Option<&str>, op: Option<&str>) ->
             ))
         }
     }
+}
+
+#[derive(Serialize)]
+struct Index {
+    /// Each `component.op` with its summary.
+    ops: Map<String, Value>,
+    /// The ops that this server refuses until `G6_MCP_SENSITIVE` lists them.
+    not_allowed: Vec<String>,
+}
+
+impl Output for Index {}
+
+fn index(session: &Session) -> Answer {
+    let mut index = Index { ops: Map::new(), not_allowed: Vec::new() };
+    for (component, entry) in all_ops() {
+        let name = format!("{}.{}", component.name, entry.name);
+        if matches!(entry.permission, Permission::Needed(_)) && component.missing_grant(entry, session).is_some() {
+            index.not_allowed.push(name.clone());
+        }
+        index.ops.insert(name, entry.summary.into());
+    }
+    Outcome::new(Code::OpsListed, "", "").noting(["Pass an `op` for its arguments and an example."]).with(index).boxed()
 }
 
 fn all_ops() -> impl Iterator<Item = (&'static Component, &'static Entry)> {

@@ -189,7 +189,7 @@ async fn dispatch(session: &Arc<Session>, mut request: Request, heading: &mut He
     let call = Call::new(session.clone(), echo_bytes, request.share);
     match &call.config.problem {
         Some(problem) if entry.needs_key_file => Err(problem.clone()),
-        _ => op.run(&call).await,
+        _ => call.by_the_deadline(op.run(&call)).await,
     }
 }
 

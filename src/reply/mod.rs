@@ -1,5 +1,6 @@
 //! An answer or a refusal, and the one place where it is rendered and cut to fit.
 
+mod brief;
 mod envelope;
 mod outcome;
 mod output;
@@ -13,8 +14,24 @@ pub use self::output::{Cut, Output, Part, cut_by_rank};
 use crate::error::{Code, Error, Result};
 use crate::text::json_len;
 
-/// Well inside a client's cap of 25,000 tokens.
-pub const MAX_TEXT_BYTES: usize = 64_000;
+/// How a reply is laid out for a client.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Form {
+    #[default]
+    Envelope,
+    Brief,
+}
+
+impl Form {
+    pub fn most_bytes(self) -> usize {
+        match self {
+            // Well inside Claude Code's cap of 25,000 tokens.
+            Self::Envelope => 64_000,
+            // Codex and Gemini CLI cut a reply at 40,000 characters.
+            Self::Brief => 35_900,
+        }
+    }
+}
 
 /// Which call a reply answers.
 #[derive(Clone)]
@@ -23,15 +40,19 @@ pub struct Heading {
     pub op: String,
     pub request_id: String,
     pub run_id: String,
+    /// What `request_id` is if the caller gives none.
+    generated_id: String,
 }
 
 impl Heading {
     pub fn new(component: &str, op: &str) -> Self {
         let clip = |name| crate::text::clip(name, 64);
+        let generated_id = format!("{:032x}", fastrand::u128(..));
         Self {
             component: clip(component),
             op: clip(op),
-            request_id: format!("{:032x}", fastrand::u128(..)),
+            request_id: generated_id.clone(),
+            generated_id,
             run_id: String::new(),
         }
     }
@@ -88,13 +109,13 @@ impl Reply {
     }
 
     /// The reply for a client, with its longest texts and lists cut until it fits. The card says which were.
-    pub fn fitted(&mut self) -> Value {
+    pub fn fitted(&mut self, form: Form) -> Value {
         /// Cutting a part that is shorter than this gains nothing.
         const SHORTEST_PART: usize = 64;
-        let (limit, notes) = (MAX_TEXT_BYTES, self.outcome.notes.len());
+        let (limit, notes) = (form.most_bytes(), self.outcome.notes.len());
         let mut cut: Vec<&str> = Vec::new();
         loop {
-            let json = self.envelope();
+            let json = if form == Form::Brief { self.brief() } else { self.envelope() };
             let length = json_len(&json);
             let Some(output) = self.output.as_mut().filter(|_| length > limit) else { return json };
             let longest =
