@@ -52,6 +52,11 @@ impl Dialect for Anthropic {
         Request { url: format!("{}/v1/messages", model.base()), body: Some(body) }
     }
 
+    fn lower_effort(&self, _: &ModelConfig, body: &mut Value) -> bool {
+        body["output_config"]["effort"] = "low".into();
+        true
+    }
+
     fn answer(&self, body: Value) -> Result<Answer, Fault> {
         let message: Message = parse(body)?;
         let ending = message.stop_reason.unwrap_or_default();
@@ -64,6 +69,7 @@ impl Dialect for Anthropic {
             .filter_map(|block| if let Block::Text { text } = block { Some(text) } else { None });
         Ok(Answer {
             text: texts.collect(),
+            looped: false,
             truncated: matches!(ending.as_str(), "max_tokens" | "model_context_window_exceeded"),
             usage: message.usage.and_then(|tokens| Usage::of(tokens.input_tokens, tokens.output_tokens)),
         })

@@ -70,8 +70,25 @@ impl Fault {
         matches!(self, Self::Refused(refusal) if refusal.is_bad_request() && refusal.whole.contains("max_completion_tokens"))
     }
 
+    fn is_bad_request_about(&self, topic: &regex_lite::Regex) -> bool {
+        matches!(self, Self::Refused(refusal) if refusal.is_bad_request() && topic.is_match(&refusal.whole))
+    }
+
+    pub fn names_effort(&self) -> bool {
+        self.is_bad_request_about(pattern!("effort|thinking|reasoning|output_config"))
+    }
+
+    pub fn names_token_limit(&self) -> bool {
+        self.is_bad_request_about(pattern!("max_?(output|completion)?_?tokens"))
+    }
+
+    /// OpenAI may refuse in place of an answer that thinking left no room for.
+    pub fn says_tokens_ran_out(&self) -> bool {
+        self.is_bad_request_about(pattern!("output limit was reached"))
+    }
+
     pub fn may_concern_schema(&self) -> bool {
-        matches!(self, Self::Refused(refusal) if refusal.is_bad_request() && pattern!("schema|format|json|grammar|output_config").is_match(&refusal.whole))
+        self.is_bad_request_about(pattern!("schema|format|json|grammar|output_config"))
     }
 
     pub fn explain(self, model: &ModelConfig) -> Error {
@@ -119,7 +136,7 @@ impl Fault {
             Self::Refused(refusal) if refusal.says_no_images() => {
                 return Code::NoImages.error(
                     format!("{label} takes no images; its server says: {}.", said(&refusal.message)),
-                    "Name a vision model in the key file, or use load_image, which needs no model.",
+                    "Name a vision model in the key file, or use load_image or read_text, which need no model.",
                 );
             }
             Self::Refused(refusal) => {

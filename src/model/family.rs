@@ -11,6 +11,8 @@ pub enum Family {
     GptTiles,
     GptPatches,
     Gemini,
+    /// Gemma 4 and later.
+    Gemma,
     Qwen2,
     Qwen3,
     Other,
@@ -24,6 +26,7 @@ impl Family {
             Provider::Gemini => Self::Gemini,
             _ if name.contains("claude") => Self::Claude,
             _ if name.contains("gemini") => Self::Gemini,
+            _ if pattern!(r"gemma-?[4-9]([^b\d]|$)").is_match(&name) => Self::Gemma,
             _ if pattern!(r"qwen-?2").is_match(&name) => Self::Qwen2,
             _ if pattern!(r"qwen-?3").is_match(&name) => Self::Qwen3,
             _ if pattern!(r"gpt-4\.1-(mini|nano)|(^|/)o4").is_match(&name) => Self::GptPatches,
@@ -42,7 +45,7 @@ impl Family {
             Self::GptTiles => (2048, 32, 1536),
             Self::GptPatches => (2048, 32, 1536),
             Self::Qwen2 => (2044, 28, 1280),
-            Self::Gemini | Self::Qwen3 | Self::Other => (1920, 32, 2040),
+            Self::Gemini | Self::Gemma | Self::Qwen3 | Self::Other => (1920, 32, 2040),
         };
         let shortest = if self == Self::GptTiles { 768.0 } else { f64::INFINITY };
         let mut scale = size
@@ -59,6 +62,13 @@ impl Family {
     /// The size at which a picture is sent. Qwen2.5-VL's boxes are in the pixels of its server's own resize, to whole
     /// patches and at least 1,024 of them, so that resize is done here.
     pub fn size_for(self, size: Size) -> Size {
+        if self == Self::Qwen3 {
+            // Ollama's runner fails on a side shorter than one patch. Enlarging keeps the boxes in proportion.
+            const SHORTEST: u32 = 32;
+            let enlarged = size.scaled((f64::from(SHORTEST) / f64::from(size.width.min(size.height))).max(1.0));
+            let fitted = self.fit(enlarged);
+            return Size::new(fitted.width.max(SHORTEST), fitted.height.max(SHORTEST));
+        }
         if self != Self::Qwen2 {
             return self.fit(size);
         }
@@ -76,7 +86,7 @@ impl Family {
 
 pub fn boxes(model: &ModelConfig) -> Boxes {
     model.boxes.unwrap_or(match Family::of(model) {
-        Family::Gemini => Boxes::Yxyx1000,
+        Family::Gemini | Family::Gemma => Boxes::Yxyx1000,
         Family::Qwen3 | Family::GptTiles | Family::GptPatches => Boxes::Xyxy1000,
         Family::Claude | Family::Qwen2 | Family::Other => Boxes::Pixels,
     })
@@ -85,7 +95,7 @@ pub fn boxes(model: &ModelConfig) -> Boxes {
 /// The key under which the family was trained to write a box.
 pub fn box_key(model: &ModelConfig) -> &'static str {
     match Family::of(model) {
-        Family::Gemini => "box_2d",
+        Family::Gemini | Family::Gemma => "box_2d",
         Family::Qwen2 | Family::Qwen3 => "bbox_2d",
         _ => "box",
     }

@@ -74,6 +74,11 @@ impl Dialect for Gemini {
         }
     }
 
+    fn lower_effort(&self, _: &ModelConfig, body: &mut Value) -> bool {
+        body["generationConfig"]["thinkingConfig"] = json!({"thinkingLevel": "low"});
+        true
+    }
+
     fn answer(&self, body: Value) -> Result<Answer, Fault> {
         let Generated { candidates, prompt_feedback, usage_metadata: tokens } = parse(body)?;
         let Some(candidate) = candidates.into_iter().next() else {
@@ -89,7 +94,7 @@ impl Dialect for Gemini {
             .flatten()
             .reduce(u64::saturating_add);
         let text = candidate.content.parts.into_iter().filter(|part| !part.thought).map(|part| part.text).collect();
-        Ok(Answer { text, truncated, usage: Usage::of(tokens.prompt_token_count, output) })
+        Ok(Answer { text, truncated, looped: false, usage: Usage::of(tokens.prompt_token_count, output) })
     }
 
     /// Gemini's model list says nothing about images.

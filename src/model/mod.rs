@@ -6,6 +6,7 @@ pub mod family;
 mod gemini;
 pub mod injection;
 pub mod json;
+mod loops;
 mod ollama;
 mod openai;
 mod openrouter;
@@ -42,6 +43,8 @@ pub struct Answer {
     pub text: String,
     /// Stopped by the token limit.
     pub truncated: bool,
+    /// It repeated itself until then, and the repeats were removed.
+    pub looped: bool,
     pub usage: Option<Usage>,
 }
 
@@ -69,6 +72,16 @@ trait Dialect: Sync {
     fn request(&self, model: &ModelConfig, question: Question) -> Request;
 
     fn answer(&self, body: Value) -> Result<Answer, Fault>;
+
+    /// Asks a model that thinks by default to think little. Returns whether the request was changed.
+    fn lower_effort(&self, _model: &ModelConfig, _body: &mut Value) -> bool {
+        false
+    }
+
+    /// JSON that the server filed somewhere else than in the answer.
+    fn misfiled_json(&self, _body: &Value) -> Option<String> {
+        None
+    }
 
     /// Ways to ask the server whether the model takes images, in order.
     fn probes(&self, model: &ModelConfig) -> Vec<Probe>;
@@ -145,22 +158,28 @@ impl Model {
     /// The answer may be empty.
     async fn exchange(&self, mut question: Question<'_>) -> Result<Answer, Fault> {
         let dialect = dialect(self.config.provider);
-        let mut config = self.config.clone();
+        let (mut config, mut minds_thinking) = (self.config.clone(), true);
         loop {
-            match self.transport.send(dialect.request(&config, question)).await {
+            let headroom = if minds_thinking && thinks_by_default(&config) { THINKING_TOKENS } else { 0 };
+            let mut request =
+                dialect.request(&config, Question { max_tokens: question.max_tokens + headroom, ..question });
+            let is_lowered =
+                minds_thinking && request.body.as_mut().is_some_and(|body| dialect.lower_effort(&config, body));
+            match self.transport.send(request).await {
                 Ok(body) => {
-                    let read = move || {
-                        let answer = dialect.answer(body);
-                        Ok(answer.map(|answer| Answer {
-                            text: config.redact_answer(without_thinking(&answer.text)),
-                            ..answer
-                        }))
-                    };
+                    let wants_json = question.schema.is_some();
+                    let read = move || Ok(understood(dialect, &config, body, wants_json));
                     return work::blocking(read).await.unwrap_or(Err(Fault::NotUnderstood));
+                }
+                Err(fault) if fault.says_tokens_ran_out() => {
+                    return Ok(Answer { truncated: true, ..Answer::default() });
                 }
                 // Compatible servers differ in what they take, and say so only by refusing. Each change is made once.
                 Err(fault) if config.token_parameter.is_none() && fault.names_token_parameter() => {
                     config.token_parameter = Some(openai::other_token_parameter(&config));
+                }
+                Err(fault) if (is_lowered && fault.names_effort()) || (headroom > 0 && fault.names_token_limit()) => {
+                    minds_thinking = false
                 }
                 Err(fault) if question.schema.is_some() && fault.may_concern_schema() => question.schema = None,
                 Err(fault) => return Err(fault),
@@ -169,8 +188,24 @@ impl Model {
     }
 }
 
-/// A block that is never closed was cut off while thinking, and leaves no answer.
+/// Thinking counts against the token limit, so this much is added to what the answer may take.
+const THINKING_TOKENS: u32 = 2048;
+
+fn thinks_by_default(model: &ModelConfig) -> bool {
+    pattern!(r"(?i)(^|/)(o\d|gpt-[5-9]|gemini-(2\.5|[3-9]|\w+-latest)|claude-[a-z]+-[5-9])").is_match(&model.name)
+}
+
+fn understood(dialect: &dyn Dialect, config: &ModelConfig, body: Value, wants_json: bool) -> Result<Answer, Fault> {
+    let misfiled = dialect.misfiled_json(&body).filter(|_| wants_json);
+    let answer = dialect.answer(body)?;
+    let text = without_thinking(misfiled.as_ref().unwrap_or(&answer.text));
+    let trimmed = answer.truncated.then(|| loops::without_repeats(text)).flatten();
+    Ok(Answer { text: config.redact_answer(trimmed.unwrap_or(text)), looped: trimmed.is_some(), ..answer })
+}
+
+/// A block that is never closed was cut off while thinking, and leaves no answer. vLLM may send only the closing tag.
 fn without_thinking(text: &str) -> &str {
-    let thinking = pattern!(r"(?is)^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)").find(text);
-    text[thinking.map_or(0, |block| block.end())..].trim()
+    let block = pattern!(r"(?is)^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)").find(text);
+    let lone_end = || pattern!(r"</think>").find(text).filter(|end| !text[..end.start()].contains("<think>"));
+    text[block.or_else(lone_end).map_or(0, |thinking| thinking.end())..].trim()
 }

@@ -43,8 +43,17 @@ impl Dialect for Ollama {
         Ok(Answer {
             text: chat.message.content.unwrap_or_default(),
             truncated: chat.done_reason.as_deref() == Some("length"),
+            looped: false,
             usage: Usage::of(chat.prompt_eval_count, chat.eval_count),
         })
+    }
+
+    /// With `format`, a model that always thinks has its JSON taken for thinking.
+    fn misfiled_json(&self, body: &Value) -> Option<String> {
+        let message = &body["message"];
+        let is_silent =
+            body["done_reason"] == "stop" && message["content"].as_str().is_none_or(|text| text.trim().is_empty());
+        message["thinking"].as_str().filter(|_| is_silent).map(Into::into)
     }
 
     fn probes(&self, model: &ModelConfig) -> Vec<Probe> {

@@ -67,6 +67,14 @@ impl Dialect for OpenAi {
         Request { url: format!("{}/chat/completions", model.base()), body: Some(body) }
     }
 
+    fn lower_effort(&self, model: &ModelConfig, body: &mut Value) -> bool {
+        let thinks = super::thinks_by_default(model);
+        if thinks {
+            body["reasoning_effort"] = "low".into();
+        }
+        thinks
+    }
+
     fn answer(&self, body: Value) -> Result<Answer, Fault> {
         let completion: Completion = parse(body)?;
         let choice = completion.choices.into_iter().next().ok_or(Fault::Empty { truncated: false })?;
@@ -85,6 +93,7 @@ impl Dialect for OpenAi {
                 None => String::new(),
             },
             truncated: ending == "length",
+            looped: false,
             usage: completion.usage.and_then(|tokens| Usage::of(tokens.prompt_tokens, tokens.completion_tokens)),
         })
     }

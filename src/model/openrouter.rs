@@ -15,6 +15,10 @@ impl Dialect for OpenRouter {
         OpenAi.request(model, question)
     }
 
+    fn lower_effort(&self, model: &ModelConfig, body: &mut Value) -> bool {
+        OpenAi.lower_effort(model, body)
+    }
+
     fn answer(&self, body: Value) -> Result<Answer, Fault> {
         OpenAi.answer(body)
     }

@@ -35,7 +35,7 @@ pub async fn require(model: &Model) -> Result<()> {
     };
     Err(Code::NoImages.error(
         format!("{} {reason}. Your picture was not sent.", model.config.label()),
-        "Name a vision model in the key file, or use load_image, which needs no model. If this model does see, vision = true under [model] overrides the check.",
+        "Name a vision model in the key file, or use load_image or read_text, which need no model. If this model does see, vision = true under [model] overrides the check.",
     ))
 }
 
@@ -87,17 +87,18 @@ fn lacks_the_model(fault: &Fault) -> bool {
 
 /// Two tries at reading a random four-digit number: a guess passes once in about 4,500 checks.
 async fn test(model: &Model) -> Result<Verdict> {
-    // A blind model rambles until it is stopped; only one that thinks first is given room for that.
+    // A blind model may ramble until it is stopped, so room is given only once an answer was cut, which is no verdict.
+    const ROOM_TO_THINK: u32 = 4096;
     let (mut max_tokens, mut wrong_answers) = (64, 0);
     while wrong_answers < 2 {
         let number = fastrand::u32(1000..10_000).to_string();
         let question = Question { pictures: &[card(&number)?], prompt: prompts::SIGHT_TEST, max_tokens, schema: None };
         match model.exchange(question).await {
-            Ok(answer) if answer.text.is_empty() && answer.truncated && max_tokens < 4096 => max_tokens = 4096,
+            Ok(answer) if reads(&answer.text, &number) => return Ok(Verdict::Sees),
+            Ok(answer) if answer.truncated && max_tokens < ROOM_TO_THINK => max_tokens = ROOM_TO_THINK,
             Ok(answer) if answer.text.is_empty() => {
                 return Err(Fault::Empty { truncated: answer.truncated }.explain(&model.config));
             }
-            Ok(answer) if reads(&answer.text, &number) => return Ok(Verdict::Sees),
             Ok(_) => wrong_answers += 1,
             Err(fault) => {
                 let error = fault.explain(&model.config);

@@ -167,12 +167,18 @@ fn refusal(status: u16, headers: &HeaderMap, error: &Value) -> Refusal {
     };
     let inner_status =
         error["code"].as_u64().and_then(|code| u16::try_from(code).ok()).filter(|code| (400..600).contains(code));
+    let message = [error, &error["message"], &error["detail"]]
+        .iter()
+        .find_map(|m| m.as_str())
+        .map_or_else(|| error.to_string(), Into::into);
     Refusal {
         status: if status < 300 { inner_status.unwrap_or(status) } else { status },
-        message: [error, &error["message"], &error["detail"]]
-            .iter()
-            .find_map(|m| m.as_str())
-            .map_or_else(|| error.to_string(), Into::into),
+        // OpenRouter keeps the real cause apart.
+        message: match &error["metadata"]["raw"] {
+            Value::Null => message,
+            Value::String(raw) => format!("{message}: {raw}"),
+            raw => format!("{message}: {raw}"),
+        },
         whole: clip(&error.to_string(), LONGEST_ERROR).to_lowercase(),
         wait: header("retry-after-ms")
             .and_then(|milliseconds| Some(seconds(milliseconds)? / 1000))

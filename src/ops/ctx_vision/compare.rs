@@ -2,16 +2,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::measure::{self, Change, Part as PagePart};
-use super::subject::whole_for_model;
+use super::subject::{MODEL_BUDGET, whole_for_model};
 use super::{SHORT_ANSWER_TOKENS, Said, said};
 use crate::document::Limits;
 use crate::error::{Code, Error, Result};
 use crate::model::family::Family;
 use crate::model::{Model, Question, prompts};
 use crate::ops::{Call, Op, Permission, Region, plural};
-use crate::picture::Prepared;
+use crate::picture::sheet::Sheet;
+use crate::picture::{Picture, Prepared, Size};
 use crate::reply::{Done, Outcome, Output, Part};
 use crate::source::{Facts, Opened, Selection, Source};
+use crate::text::pattern;
+use crate::work;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Compare {
@@ -102,17 +105,21 @@ impl Op for Compare {
                 .any(|part| part.facts.pages > 1)
                 .then(|| "Of a file with several pages, one was compared: `page` picks it.".into()),
         );
-        let mut pictures = Vec::new();
+        let (mut pictures, mut pixels) = (Vec::new(), Vec::new());
         if let Some(Ok(model)) = &model {
             for part in &parts {
-                pictures.push(whole_for_model(&part.page, part.region, Family::of(&model.config)).await?.0);
+                let (prepared, picture) = whole_for_model(&part.page, part.region, Family::of(&model.config)).await?;
+                pictures.push(prepared);
+                pixels.push(picture);
             }
         }
         let facts: Vec<Facts> = parts.into_iter().map(|part| part.facts).collect();
         drop(opened);
 
         let answered = match model {
-            Some(Ok(model)) => Some(call.in_time(self.ask(&model, &pictures)).await.unwrap_or_else(|| Err(too_late()))),
+            Some(Ok(model)) => {
+                Some(call.in_time(self.ask(&model, &pictures, pixels)).await.unwrap_or_else(|| Err(too_late())))
+            }
             Some(Err(error)) => Some(Err(error)),
             None => None,
         };
@@ -139,11 +146,38 @@ impl Op for Compare {
 }
 
 impl Compare {
-    async fn ask(&self, model: &Model, pictures: &[Prepared]) -> Result<Done<Said>> {
+    async fn ask(&self, model: &Model, pictures: &[Prepared], pixels: Vec<Picture>) -> Result<Done<Said>> {
         let task = prompts::compare(pictures.len(), self.question.as_deref().unwrap_or(prompts::COMPARE));
         let (prompt, max_tokens) = (prompts::framed(&task, false), self.max_tokens.unwrap_or(SHORT_ANSWER_TOKENS));
-        Ok(said(model, model.ask(Question { pictures, prompt: &prompt, max_tokens, schema: None }).await?))
+        match model.ask(Question { pictures, prompt: &prompt, max_tokens, schema: None }).await {
+            Err(error) if takes_one_picture(&error) => {}
+            answer => return Ok(said(model, answer?)),
+        }
+        let family = Family::of(&model.config);
+        let sheet = [work::blocking(move || joined(&pixels, family)).await?];
+        let prompt = format!("The pictures are joined in one, each under its number. {prompt}");
+        let mut done =
+            said(model, model.ask(Question { pictures: &sheet, prompt: &prompt, max_tokens, schema: None }).await?);
+        done.outcome
+            .notes
+            .push("The model's server takes one picture at a time, so it got them joined, and smaller.".into());
+        Ok(done)
     }
+}
+
+fn takes_one_picture(error: &Error) -> bool {
+    pattern!(r"(?i)(at most|only( supports?)?|more than|limit\D{0,20}) (1|one|a single) image|multiple images|too many images").is_match(&error.cause)
+}
+
+fn joined(pictures: &[Picture], family: Family) -> Result<Prepared> {
+    let shape = pictures.first().ok_or_else(|| Error::internal("there is no picture to join"))?.size();
+    let mut sheet = Sheet::new(pictures.len(), shape, family.fit(Size::new(1920, 1920)));
+    for (number, picture) in (1..).zip(pictures) {
+        sheet.add(&picture.raster().resized(picture.size().fitted(sheet.cell))?, number, None, &number.to_string());
+    }
+    let sheet = sheet.finish(shape, shape.rect())?;
+    let size = family.size_for(sheet.size());
+    sheet.resized(size)?.prepare(MODEL_BUDGET)
 }
 
 fn too_late() -> Error {

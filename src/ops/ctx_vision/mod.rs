@@ -31,6 +31,7 @@ use crate::text::clip;
 
 const SHORT_ANSWER_TOKENS: u32 = 1024;
 const LONG_ANSWER_TOKENS: u32 = 4096;
+const LOOPED: &str = "The model got stuck repeating itself: the repeats were removed, and the rest may be missing. Try a smaller `region`, or read_text.";
 
 /// The arguments of every op that asks about one picture.
 #[derive(Deserialize, JsonSchema)]
@@ -74,11 +75,13 @@ fn claimed(model: &Model, answer: &Answer, message: &str) -> Outcome {
         "Check what matters against the picture, with load_image.",
     )
     .claimed_by(label, answer.usage)
-    .noting(
-        answer
-            .truncated
-            .then_some("The answer is truncated: the token limit cut it off. Raise max_tokens for the rest."),
-    )
+    .noting(match answer {
+        Answer { looped: true, .. } => Some(LOOPED),
+        Answer { truncated: true, .. } => {
+            Some("The answer is truncated: the token limit cut it off. Raise max_tokens for the rest.")
+        }
+        _ => None,
+    })
     .screening(&answer.text)
 }
 
@@ -124,7 +127,9 @@ async fn ask_in_words(call: &Call, asking: Asking, task: &str) -> Result<Done<Sa
 }
 
 fn not_the_json_asked_for(answer: &Answer, fault: &str) -> Error {
-    let remedy = if answer.truncated {
+    let remedy = if answer.looped {
+        LOOPED
+    } else if answer.truncated {
         "The token limit cut the answer off: raise max_tokens, or ask for less."
     } else {
         "Try again, ask with ctx_vision.answer, or use a stronger model."

@@ -11,7 +11,7 @@ use crate::reply::Outcome;
 use crate::source::{Facts, Opened, Source};
 
 /// Well inside the strictest provider's 5 MB as base64.
-const MODEL_BUDGET: Budget = Budget { bytes: 2_500_000, jpeg_quality: 90 };
+pub const MODEL_BUDGET: Budget = Budget { bytes: 2_500_000, jpeg_quality: 90 };
 
 #[derive(Clone, Copy)]
 pub struct Needs {

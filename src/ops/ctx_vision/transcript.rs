@@ -43,6 +43,7 @@ fn joined(answers: &[Answer], shown: &[Shown]) -> (Answer, Vec<usize>) {
     let whole = Answer {
         text: lines.join("\n"),
         truncated: answers.iter().any(|answer| answer.truncated),
+        looped: answers.iter().any(|answer| answer.looped),
         usage: answers.iter().filter_map(|answer| answer.usage).reduce(Usage::plus),
     };
     (whole, (1..).zip(answers).filter(|(_, answer)| answer.text.is_empty()).map(|(number, _)| number).collect())
