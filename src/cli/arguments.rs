@@ -113,6 +113,8 @@ pub enum SetupTarget {
     Codex,
     Cursor,
     Vscode,
+    Gemini,
+    Opencode,
     Reader,
 }
 

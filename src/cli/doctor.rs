@@ -5,6 +5,7 @@ use std::path::Path;
 use super::output::say;
 use crate::browser;
 use crate::config::{Config, ModelConfig};
+use crate::document::video;
 use crate::error::{Code, Result};
 use crate::model::Model;
 use crate::picture::{Picture, Size, draw};
@@ -39,9 +40,14 @@ pub async fn run() -> bool {
     for folder in &config.workspace {
         report("workspace", false, workspace_folder(folder));
     }
-    report("model", false, model(&config).await);
-    report("Tesseract", false, reader(Choice::Tesseract, &config).await);
-    report("ppocr reader", true, reader(Choice::Ppocr, &config).await);
+    let model = model(&config).await;
+    report("model", model.as_ref().is_err_and(|error| error.code == Code::NoModel), model);
+    // One reader of pixels is enough.
+    let (ppocr, tesseract) = (reader(Choice::Ppocr, &config).await, reader(Choice::Tesseract, &config).await);
+    let (has_ppocr, has_tesseract) = (ppocr.is_ok(), tesseract.is_ok());
+    report("ppocr reader", has_tesseract, ppocr);
+    report("Tesseract", has_ppocr, tesseract);
+    report("ffmpeg", true, video::find_ffmpeg(&config.view).map(|path| path.display().to_string()));
     report("browser", true, browser::find(&config.view).map(|path| path.display().to_string()));
     report("storage", config.storage.is_none(), Storage::new(&config).map(|_| "configured; not contacted".into()));
     healthy

@@ -9,6 +9,7 @@ use super::arguments::SetupTarget;
 use super::output::{complain, say};
 use crate::config::{Config, environment};
 use crate::error::{Code, Error, Result};
+use crate::read::ppocr::files;
 use crate::source::media::write_whole;
 
 const NAME: &str = "g6-vision";
@@ -20,7 +21,7 @@ struct Server {
     #[serde(skip_serializing_if = "Option::is_none")]
     r#type: Option<&'static str>,
     command: String,
-    args: [&'static str; 1],
+    args: Vec<&'static str>,
     /// Codex would otherwise give up on a slow model before the server does.
     #[serde(skip_serializing_if = "Option::is_none")]
     tool_timeout_sec: Option<u32>,
@@ -49,7 +50,7 @@ pub fn run(client: SetupTarget) -> Result<()> {
     let server = Server {
         r#type: (client == SetupTarget::Vscode).then_some("stdio"),
         command: environment::own_binary().map_err(Error::internal)?.display().to_string(),
-        args: ["serve"],
+        args: arguments_for(client),
         tool_timeout_sec: (client == SetupTarget::Codex).then_some(180),
         env,
     };
@@ -61,6 +62,8 @@ pub fn run(client: SetupTarget) -> Result<()> {
             ("Add this to ~/.codex/config.toml:", toml::to_string(&under("mcp_servers")).map_err(Error::internal)?)
         }
         SetupTarget::Cursor => ("Merge this into ~/.cursor/mcp.json:", json("mcpServers")?),
+        SetupTarget::Gemini => ("Merge this into ~/.gemini/settings.json:", json("mcpServers")?),
+        SetupTarget::Opencode => ("Merge this into ~/.config/opencode/opencode.json:", opencode(&server)),
         SetupTarget::Vscode => ("Merge this into .vscode/mcp.json:", json("servers")?),
         _ => (
             "Merge this into claude_desktop_config.json (Settings, Developer, Edit Config), and restart Claude Desktop:",
@@ -69,11 +72,15 @@ pub fn run(client: SetupTarget) -> Result<()> {
     };
     complain(instruction);
     say(configuration.trim_end());
+    complain(&format!("\n{}", how_to_allow(client)));
     complain(&format!(
-        "\n{}={ALLOWED} allows the agent to read text out of pictures (extract_text, find_text, and extract_data with \
-         ocr_check), which starts Tesseract on this machine. It allows no download, upload or browser. Leave it out to forbid that too.",
+        "{}={ALLOWED} allows the agent to run extract_text and find_text, and to start Tesseract on this machine. It allows \
+no download, upload or browser. Leave it out to forbid those too.",
         environment::SENSITIVE
     ));
+    if files::folder(&config.ocr).is_err() {
+        complain("To read and check photos and scans, run `g6-vision setup reader` once. It downloads 31 MB.");
+    }
     if client == SetupTarget::ClaudeDesktop {
         complain("Claude Desktop has no project folder: name your picture folders under [workspace] in the key file.");
     }
@@ -81,9 +88,57 @@ pub fn run(client: SetupTarget) -> Result<()> {
     Ok(())
 }
 
+fn arguments_for(client: SetupTarget) -> Vec<&'static str> {
+    let own: &[&str] = match client {
+        // Some of its modes give up after 60 s.
+        SetupTarget::ClaudeDesktop => &["--deadline", "55"],
+        // It starts a global server in the home folder.
+        SetupTarget::Cursor => &["--folder", "${workspaceFolder}"],
+        _ => &[],
+    };
+    [&["serve", "--brief"], own].concat()
+}
+
+fn how_to_allow(client: SetupTarget) -> &'static str {
+    match client {
+        SetupTarget::ClaudeCode => {
+            "To run the tools unasked, add \"mcp__g6-vision\" to the allow rules under /permissions."
+        }
+        SetupTarget::Codex => {
+            "Codex runs the read-only tools unasked. To allow g6_invoke too, as `codex exec` needs, add default_tools_approval_mode = \"approve\" below `args`."
+        }
+        SetupTarget::Gemini => {
+            "To run the tools unasked, add \"trust\": true beside \"args\". Gemini CLI starts servers only in a trusted folder."
+        }
+        SetupTarget::Opencode => {
+            "opencode runs the tools unasked, unless its \"permission\" rules name \"g6-vision_*\"."
+        }
+        SetupTarget::Cursor => "Cursor asks before each tool until you add it to the allowlist in that prompt.",
+        SetupTarget::Vscode => "VS Code asks before a tool that is not read-only: choose to always allow it there.",
+        SetupTarget::ClaudeDesktop | SetupTarget::Reader => {
+            "Claude Desktop asks before each tool: choose \"Always allow\" the first time."
+        }
+    }
+}
+
+fn opencode(server: &Server) -> String {
+    let command = [&[server.command.as_str()], server.args.as_slice()].concat();
+    format!(
+        "{:#}",
+        serde_json::json!({"mcp": {NAME: {"type": "local", "command": command, "environment": server.env}}})
+    )
+}
+
 /// The name comes before `--env`, which would take it for another variable.
 fn claude_command(server: &Server) -> String {
     let variables = server.env.iter().flat_map(|(name, value)| ["--env".into(), format!("{name}={value}")]);
     let start = ["claude", "mcp", "add", NAME, "--scope", "user"].map(String::from);
-    shell_words::join(start.into_iter().chain(variables).chain(["--".into(), server.command.clone(), "serve".into()]))
+    let command = ["--", &server.command].into_iter().chain(server.args.iter().copied()).map(String::from);
+    let words = start.into_iter().chain(variables).chain(command);
+    if cfg!(windows) { words.map(quoted_for_windows).collect::<Vec<_>>().join(" ") } else { shell_words::join(words) }
+}
+
+/// Double quotes serve both cmd and PowerShell, and no Windows path holds one.
+fn quoted_for_windows(word: String) -> String {
+    if word.contains(|c: char| c.is_whitespace() || "&()^;,'".contains(c)) { format!("\"{word}\"") } else { word }
 }

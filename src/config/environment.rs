@@ -25,13 +25,15 @@ pub fn expand_home(path: &Path) -> PathBuf {
     }
 }
 
-/// The project that the client works in. Desktop clients start servers in the root or the home folder, which is none.
+/// The project that the client works in. Desktop clients start servers in the root, the home folder or
+/// Windows's own, which is none.
 pub fn project_folder() -> Option<PathBuf> {
     let folder = variable("CLAUDE_PROJECT_DIR").map(PathBuf::from).or_else(|| env::current_dir().ok())?;
     let folder = dunce::canonicalize(folder).ok()?;
     let home = dirs::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     let too_wide = folder.parent().is_none() || home.is_some_and(|home| home.starts_with(&folder));
-    (!too_wide).then_some(folder)
+    let system = variable("SystemRoot").and_then(|system| dunce::canonicalize(system).ok());
+    (!too_wide && !system.is_some_and(|system| folder.starts_with(system))).then_some(folder)
 }
 
 /// The entries of `G6_MCP_SENSITIVE`.

@@ -55,13 +55,14 @@ impl Default for OcrConfig {
 #[serde(default, deny_unknown_fields)]
 pub struct FetchConfig {
     pub allow_hosts: Vec<String>,
+    pub use_proxy: bool,
     pub max_bytes: u64,
     pub timeout_seconds: u64,
 }
 
 impl Default for FetchConfig {
     fn default() -> Self {
-        Self { allow_hosts: Vec::new(), max_bytes: 10 << 20, timeout_seconds: 10 }
+        Self { allow_hosts: Vec::new(), use_proxy: false, max_bytes: 10 << 20, timeout_seconds: 10 }
     }
 }
 

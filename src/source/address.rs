@@ -32,6 +32,11 @@ fn is_public_v6(address: Ipv6Addr) -> bool {
     }
 }
 
+/// Proxy programs such as Clash and Surge answer every name with an address in 198.18.0.0/15.
+pub fn is_a_proxy_s_stand_in(address: IpAddr) -> bool {
+    matches!(address.to_canonical(), IpAddr::V4(address) if matches!(address.octets(), [198, 18..=19, ..]))
+}
+
 /// Whether `allow_hosts` has the URL's `host` or `host:port`.
 pub fn is_listed(url: &Url, allow_hosts: &[String]) -> bool {
     let (Some(host), Some(port)) = (url.host_str(), url.port_or_known_default()) else { return false };
@@ -57,6 +62,15 @@ mod tests {
         }
         for address in ["93.184.216.34", "172.32.0.1", "100.128.0.1", "2606:2800::1", "::ffff:93.184.216.34"] {
             assert!(is_public(address.parse().unwrap()), "{address}");
+        }
+    }
+
+    #[test]
+    fn only_the_benchmarking_range_stands_in_for_a_host() {
+        for (address, expected) in
+            [("198.18.0.7", true), ("198.19.255.1", true), ("198.20.0.1", false), ("10.0.0.1", false)]
+        {
+            assert_eq!(is_a_proxy_s_stand_in(address.parse().unwrap()), expected, "{address}");
         }
     }
 

@@ -87,7 +87,8 @@ async fn download(mut url: Url, config: &FetchConfig) -> Result<Vec<u8>> {
     Err(failed(&format!("it was redirected more than {MAX_REDIRECTS} times")))
 }
 
-/// Connects only to the addresses that were judged, so a name cannot resolve differently the second time.
+/// Connects only to the addresses that were judged, so a name cannot resolve differently the second time. With
+/// `use_proxy`, the proxy resolves the name again, and is trusted to.
 async fn get(url: &Url, config: &FetchConfig) -> Result<Response> {
     let (host, port) = (url.host_str().unwrap_or_default(), url.port_or_known_default().unwrap_or_default());
     let addresses: Vec<SocketAddr> = match url.host() {
@@ -98,8 +99,15 @@ async fn get(url: &Url, config: &FetchConfig) -> Result<Response> {
             .map_err(|_| failed(&format!("{} was not found", quote(host))))?
             .collect(),
     };
-    if !address::is_listed(url, &config.allow_hosts) && !addresses.iter().all(|socket| address::is_public(socket.ip()))
-    {
+    let is_listed = address::is_listed(url, &config.allow_hosts);
+    let stands_in = |socket: &SocketAddr| url.domain().is_some() && address::is_a_proxy_s_stand_in(socket.ip());
+    if !is_listed && !config.use_proxy && addresses.iter().any(stands_in) {
+        let cause =
+            format!("{} leads to a private address that proxy programs use; nothing was sent to it.", quote(host));
+        return Err(Code::FetchFailed
+            .error(cause, "If such a program runs here, the person adds to config.toml: [fetch] use_proxy = true"));
+    }
+    if !is_listed && !addresses.iter().all(|socket| address::is_public(socket.ip()) || stands_in(socket)) {
         return Err(Code::FetchFailed.error(
             format!("{} is a private address, on this machine or its network; nothing was sent to it.", quote(host)),
             format!(
@@ -108,7 +116,8 @@ async fn get(url: &Url, config: &FetchConfig) -> Result<Response> {
             ),
         ));
     }
-    let client = http::client_for(url).no_proxy().user_agent(USER_AGENT).resolve_to_addrs(host, &addresses).build();
+    let client = http::client_for(url).user_agent(USER_AGENT).resolve_to_addrs(host, &addresses);
+    let client = if config.use_proxy { client } else { client.no_proxy() }.build();
     let request = client.map_err(|error| failed(&root_cause(&error)))?.get(url.clone()).header(ACCEPT, FORMATS);
     request.send().await.map_err(|error| failed(&root_cause(&error)))
 }

@@ -10,14 +10,24 @@ use crate::text::{self, quote};
 const MAX_NAME_BYTES: usize = 255;
 
 pub fn check_plain(name: &str) -> Result<()> {
-    let is_special = |c: char| matches!(c, '/' | '\\') || c.is_control() || (cfg!(windows) && c == ':');
+    let is_special = |c: char| matches!(c, '/' | '\\') || c.is_control();
     if matches!(name.trim(), "" | "." | "..") || name.contains(is_special) || name.len() > MAX_NAME_BYTES {
         return Err(Code::Input.error(
             format!("{} is not a plain file name.", quote(name)),
             "Give only the name of a file in the media folder, in at most 255 bytes. A picture elsewhere is read with `file_path`.",
         ));
     }
+    if cfg!(windows) && is_barred_on_windows(name) {
+        return Err(Code::Input.error(
+            format!("Windows does not allow a file named {}.", quote(name)),
+            "Choose a name without < > : \" | ? * or a final dot or space, and not a device's, such as con or aux.",
+        ));
+    }
     Ok(())
+}
+
+fn is_barred_on_windows(name: &str) -> bool {
+    text::pattern!(r#"(?i)[<>:"|?*]|[. ]$|^(con|prn|aux|nul|(com|lpt)[1-9]) *(\.|$)"#).is_match(name)
 }
 
 /// A name without its ending, reduced to what is safe in any file system and address.
@@ -86,4 +96,15 @@ pub fn write_whole(path: &Path, bytes: &[u8], overwrite: bool) -> io::Result<()>
     file.write_all(bytes)?;
     file.as_file().sync_data()?;
     if overwrite { file.persist(path) } else { file.persist_noclobber(path) }.map(drop).map_err(|failed| failed.error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_bars_devices_and_wildcards() {
+        assert!(["con", "AUX.png", "com1.jpg", "what?.png", "a:b.png", "a.png "].into_iter().all(is_barred_on_windows));
+        assert!(!["console.png", "com10.png", "a b.png"].into_iter().any(is_barred_on_windows));
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config::OcrConfig;
+use crate::config::{OcrConfig, environment};
 use crate::error::{Code, Error, Result};
 use crate::text;
 
@@ -29,10 +29,13 @@ pub const RECOGNISER: ModelFile = ModelFile {
     sha256: "6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884",
 };
 
-/// The folder that holds both files.
+/// The folder that holds both files: the configured one, or else `models` beside the binary, as in the packages.
 pub fn folder(config: &OcrConfig) -> Result<PathBuf> {
-    DETECTOR.require_in(&config.reader_models).and(RECOGNISER.require_in(&config.reader_models))?;
-    Ok(config.reader_models.clone())
+    let complete = |folder: PathBuf| DETECTOR.require_in(&folder).and(RECOGNISER.require_in(&folder)).map(|()| folder);
+    complete(config.reader_models.clone()).or_else(|missing| {
+        let binary = environment::own_binary().and_then(dunce::canonicalize).ok();
+        binary.and_then(|binary| complete(binary.with_file_name("models")).ok()).ok_or(missing)
+    })
 }
 
 impl ModelFile {
@@ -59,7 +62,7 @@ impl ModelFile {
     fn missing(&self, folder: &Path, state: &str) -> Error {
         Code::ExtraMissing.error(
             format!("The ppocr reader's model file {} {state} in {}.", self.name, folder.display()),
-            "The person runs `g6-vision setup reader` once (31 MB). Until then, use reader \"tesseract\".",
+            "The person runs `g6-vision setup reader` once (31 MB). Until then, a PDF's own text can be read, and pixels with Tesseract if that is installed.",
         )
     }
 }
