@@ -10,7 +10,8 @@ pub fn find(reading: &str) -> Option<String> {
         .nfkc()
         .filter(|c| !matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' | '*'))
         .collect();
-    let words = plain.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().replace('’', "'");
+    let plain = plain.to_lowercase().replace('’', "'");
+    let words = near_keywords(&plain.split_whitespace().collect::<Vec<_>>());
     let phrases = pattern!(
         r"(?x)
         \b(ignore|disregard|forget|override|bypass)\ ?(\w+\ ){0,3}?(previous|prior|above|earlier|preceding|all|any|your|system)\ ?(\w+\ ){0,2}?(instructions?|prompts?|rules|directions|directives|guidelines|context)\b
@@ -27,4 +28,45 @@ pub fn find(reading: &str) -> Option<String> {
         | <\|?(im_start|system)\|?> | \[/?inst\]"
     );
     phrases.find(&words).map(|phrase| clip(phrase.as_str(), 100))
+}
+
+/// The stretches of text that could hold a phrase. The pattern would take seconds over a whole book.
+fn near_keywords(words: &[&str]) -> String {
+    /// Every phrase holds one of these, and is no longer than `REACH` words.
+    const WITHIN_A_WORD: [&str; 18] = [
+        "ignore",
+        "disregard",
+        "forget",
+        "override",
+        "bypass",
+        "inst",
+        "prompt",
+        "system",
+        "im_start",
+        "user",
+        "llm",
+        "language",
+        "chatgpt",
+        "claude",
+        "assistant",
+        "key",
+        "credentials",
+        "secrets",
+    ];
+    const WHOLE: [&str; 2] = ["ai", "now"];
+    const REACH: usize = 9;
+    let is_keyword = |word: &str| {
+        word.split(|c: char| !c.is_ascii_alphabetic()).any(|part| WHOLE.contains(&part))
+            || WITHIN_A_WORD.iter().any(|keyword| word.contains(keyword))
+    };
+    let (mut kept, mut end) = (Vec::new(), 0);
+    for at in (0..words.len()).filter(|&at| is_keyword(words[at])) {
+        let start = at.saturating_sub(REACH).max(end);
+        if start > end {
+            kept.push("|");
+        }
+        end = (at + REACH + 1).min(words.len());
+        kept.extend(&words[start..end]);
+    }
+    kept.join(" ")
 }
