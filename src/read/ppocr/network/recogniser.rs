@@ -1,7 +1,7 @@
 //! The network that reads one line: for every eight pixels along it, how likely each character is.
 
 use rten_simd::SimdOp;
-use rten_vecmath::{MaxNum, Softmax, SumExpSub};
+use rten_vecmath::{MaxNum, Softmax};
 
 use super::Map;
 use super::backbone::Kind::{Gated, Plain, Reducing};
@@ -105,15 +105,20 @@ impl Recogniser {
     fn likeliest(&self, scores: &[f32]) -> Vec<Guess> {
         /// Scores are looked through in groups, most of which hold nothing likely.
         const GROUP: usize = 256;
-        let best = MaxNum::new(scores).dispatch();
-        let (total, least) = (SumExpSub::new(scores, best).dispatch(), best + LEAST_PROBABILITY.ln());
-        let groups = scores.chunks(GROUP).zip(self.alphabet.chunks(GROUP));
+        /// A score this far below the best has two millionths of its probability.
+        const NEGLIGIBLE: f32 = 13.0;
+        let peaks: Vec<f32> = scores.chunks(GROUP).map(|group| MaxNum::new(group).dispatch()).collect();
+        let best = peaks.iter().copied().fold(f32::MIN, f32::max);
+        let groups = scores.chunks(GROUP).zip(self.alphabet.chunks(GROUP)).zip(peaks);
         let mut guesses: Vec<Guess> = groups
-            .filter(|(scores, _)| MaxNum::new(scores).dispatch() >= least)
-            .flat_map(|(scores, characters)| scores.iter().zip(characters))
-            .filter(|(score, _)| **score >= least)
-            .map(|(score, &character)| Guess { character, probability: (score - best).exp() / total })
+            .filter(|(_, peak)| *peak >= best - NEGLIGIBLE)
+            .flat_map(|((scores, characters), _)| scores.iter().zip(characters))
+            .filter(|(score, _)| **score >= best - NEGLIGIBLE)
+            .map(|(score, &character)| Guess { character, probability: (score - best).exp() })
             .collect();
+        let total: f32 = guesses.iter().map(|guess| guess.probability).sum();
+        guesses.iter_mut().for_each(|guess| guess.probability /= total);
+        guesses.retain(|guess| guess.probability >= LEAST_PROBABILITY);
         guesses.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         guesses.truncate(MOST_GUESSES);
         guesses
