@@ -11,6 +11,7 @@ use super::Cancelled;
 use super::align::{Alignment, Fit, Pair, Task};
 use super::atoms::Atom;
 use super::page::Page;
+use crate::read::words;
 
 /// A longer line is placed in parts, which keeps the time in line with the text's length.
 const LONGEST_PART: usize = 40;
@@ -41,6 +42,7 @@ pub fn lines(claims: &[Atom], page: &Page, cancelled: Cancelled) -> Vec<Line> {
     placer.place_in_order(&mut lines, cancelled);
     for line in lines.iter_mut().take_while(|_| !cancelled()) {
         placer.place_leftovers(line);
+        placer.uncross(line);
     }
     lines
 }
@@ -193,6 +195,24 @@ impl Placer<'_> {
                 self.taken[pair.page.clone()].fill(true);
             }
             line.pairs.push(pair);
+        }
+    }
+
+    /// Two amounts side by side, which the page has the other way round, each face the other's place.
+    fn uncross(&self, line: &mut Line) {
+        let is_amount = |pair: &Pair| {
+            pair.fit == Fit::Equal && pair.claim.len() == 1 && words::is_amount(&self.claims[pair.claim.start].text)
+        };
+        for at in 1..line.pairs.len() {
+            let [first, second] = &mut line.pairs[at - 1..=at] else { continue };
+            let is_crossed = first.claim.end == second.claim.start && second.page.end == first.page.start;
+            let is_one_row = self.page.atoms[first.page.start].row == self.page.atoms[second.page.start].row;
+            if is_crossed && is_one_row && is_amount(first) && is_amount(second) {
+                std::mem::swap(&mut first.page, &mut second.page);
+                if self.claims[first.claim.start].equal_spans(&self.page.atoms[first.page.start]).is_none() {
+                    (first.fit, second.fit) = (Fit::Other, Fit::Other);
+                }
+            }
         }
     }
 

@@ -16,6 +16,8 @@ use crate::text::clip;
 const LONGEST_CLAIM: usize = 120;
 /// A number with this many digits is not on the page by chance, so it needs no label beside it.
 const TELLING_DIGITS: usize = 6;
+/// A long line of which less than one part in this many was found may have been laid over the wrong row.
+const ATOMS_FOR_EACH_ANCHOR: usize = 4;
 /// A reader misspells words, so its word stands against the caller's only where it read nearly all the others alike.
 const COVERAGE_TO_DISPUTE_WORDS: f64 = 0.9;
 
@@ -43,6 +45,8 @@ struct Placed<'a> {
     /// Whether its line, or its neighbours, show that this is the claim's place.
     may_confirm: bool,
     may_contradict: bool,
+    /// Whether a word of its line was found in the same row of the page.
+    has_label_in_row: bool,
 }
 
 struct Judge<'a> {
@@ -130,10 +134,24 @@ impl<'a> Judge<'a> {
             judge.is_faced[pair.page.clone()].fill(true);
             judge.placed.push(judge.with_support(line, pair, before, after));
         }
+        judge.leave_numbers_to_their_rows();
         in_empty_cells.iter().for_each(|&claim| judge.in_empty_cell[claim] = true);
         let found = all.iter().filter(|(_, pair)| judge.is_match(pair)).map(|(_, pair)| pair.claim.len()).sum();
         judge.coverage = share(found, claims.len());
         judge
+    }
+
+    /// An invented row may copy the figures of the next. They confirm only the line that has that row's label.
+    fn leave_numbers_to_their_rows(&mut self) {
+        let mut is_owned = vec![false; self.page.atoms.len()];
+        for placed in self.placed.iter().filter(|placed| placed.has_label_in_row && placed.pair.fit == Fit::Equal) {
+            is_owned[placed.pair.page.start] = true;
+        }
+        for placed in
+            self.placed.iter_mut().filter(|placed| !placed.has_label_in_row && is_owned[placed.pair.page.start])
+        {
+            placed.may_confirm = false;
+        }
     }
 
     fn is_match(&self, pair: &Pair) -> bool {
@@ -150,6 +168,10 @@ impl<'a> Judge<'a> {
         let has_label = anchors()
             .filter(is_elsewhere)
             .any(|other| !self.claims[other.claim.start].is_number && row_of(other).abs_diff(row_of(pair)) <= 1);
+        let has_label_in_row = anchors()
+            .filter(is_elsewhere)
+            .any(|other| !self.claims[other.claim.start].is_number && row_of(other) == row_of(pair));
+        let is_chance = atoms.len() > ATOMS_FOR_EACH_ANCHOR * (anchors().count() + 1) && pair.fit == Fit::Other;
         let touch = |first: &Pair, second: &Pair| {
             let between = self.page.atoms.get(first.page.end..second.page.start);
             between.is_some_and(|between| {
@@ -172,7 +194,10 @@ impl<'a> Judge<'a> {
         Placed {
             pair,
             may_confirm: has_label || (is_in_place && !pair.is_second),
-            may_contradict: (has_anchor_in_row || is_hemmed_in || is_near_miss) && (has_label || !pair.is_second),
+            may_contradict: (has_anchor_in_row || is_hemmed_in || is_near_miss)
+                && (has_label || !pair.is_second)
+                && !is_chance,
+            has_label_in_row,
         }
     }
 

@@ -8,7 +8,8 @@
 //! | Another value | Surely, and the claim is none of the reader's rivals or usual slips | Contradicted |
 //! | Another value | Otherwise | Unconfirmed |
 //!
-//! A reader's usual slips are to lose a point, and to confuse a letter with a digit that looks like it.
+//! A reader's usual slips are to lose a point or all before it, to lose the space after a word, and to confuse
+//! a letter with a digit that looks like it.
 
 use std::ops::Range;
 
@@ -40,12 +41,23 @@ pub fn for_other(claim: &str, page: &Page, words: Range<usize>) -> Verdict {
 
 pub fn may_be_the_reader_s_slip(claim: &str, page: &Page, place: Range<usize>) -> bool {
     let (claimed, printed) = (words::gist(claim), words::gist(&page.text(place.clone())));
-    let rivals = page.words[place].iter().flat_map(|entry| &entry.word.rivals);
+    let cents_follow = |cents: &str| page.words.get(place.end).is_some_and(|next| next.word.text == cents);
+    let rivals = page.words[place.clone()].iter().flat_map(|entry| &entry.word.rivals);
     let is_a_rival = rivals.map(|rival| words::gist(rival)).any(|rival| {
         rival != printed
             && (rival == claimed || (claimed.len() > 2 && rival.contains(&claimed) && !printed.contains(&claimed)))
     });
     let lost_a_point = claimed.contains('.') && claimed.replace('.', "") == printed;
 
-    is_a_rival || lost_a_point || (claimed != printed && words::shapes(&claimed) == words::shapes(&printed))
+    let lost_a_half = claimed
+        .rsplit_once('.')
+        .is_some_and(|(whole, cents)| printed == cents || (printed == whole && cents_follow(cents)));
+    let ran_together =
+        printed.strip_suffix(&claimed).is_some_and(|start| start.len() > 1 && start.ends_with(char::is_alphabetic));
+
+    is_a_rival
+        || lost_a_point
+        || lost_a_half
+        || ran_together
+        || (claimed != printed && words::shapes(&claimed) == words::shapes(&printed))
 }
