@@ -11,6 +11,8 @@ use rten_vecmath::{Gelu, Sigmoid, Silu};
 const BLOCK: usize = 96;
 /// Three vectors for each of four pixels, with the weights, just fill AVX2's sixteen registers.
 const WIDEST_PANEL: usize = 3;
+/// Eight pixels of the widest panel, in AVX-512's sixteen lanes.
+const LARGEST_TILE: usize = 8 * WIDEST_PANEL * 16;
 
 #[derive(Clone, Copy)]
 pub enum Activation {
@@ -119,7 +121,7 @@ impl Product<'_> {
     fn in_tiles<I: Isa, const PIXELS: usize, const VECTORS: usize>(self, isa: I) {
         let (ops, Self { matrix, windows, out }) = (isa.f32(), self);
         let (lanes, run) = (ops.len(), matrix.depth / windows.rows);
-        let width = VECTORS * lanes;
+        let (width, mut edge_tile) = (VECTORS * lanes, [0.0; LARGEST_TILE]);
         for (number, panel) in matrix.packed[matrix.start..].chunks_exact(width * (matrix.depth + 1)).enumerate() {
             let (bias, weights) = panel.split_at(width);
             let first = number * width;
@@ -145,30 +147,24 @@ impl Product<'_> {
                         }
                     }
                 }
+                // `sums` stays in registers only if every loop over it has fixed bounds, so an edge tile takes a detour.
+                let is_whole = starts.len() == PIXELS && first + width <= matrix.outputs;
+                let (target, step) =
+                    if is_whole { (&mut out[first..], matrix.outputs) } else { (&mut edge_tile[..], width) };
                 for pixel in 0..PIXELS {
-                    let Some(out) = out.get_mut(pixel * matrix.outputs + first..(pixel + 1) * matrix.outputs) else {
-                        break;
-                    };
+                    let target = &mut target[pixel * step..][..width];
                     for vector in 0..VECTORS {
-                        store(isa, sums[pixel][vector], out.get_mut(vector * lanes..).unwrap_or_default());
+                        ops.store(sums[pixel][vector], &mut target[vector * lanes..]);
+                    }
+                }
+                if !is_whole {
+                    let kept = width.min(matrix.outputs - first);
+                    for (out, row) in out.chunks_exact_mut(matrix.outputs).zip(edge_tile.chunks_exact(width)) {
+                        out[first..first + kept].copy_from_slice(&row[..kept]);
                     }
                 }
             }
         }
-    }
-}
-
-/// As much of the vector as `out` has room for.
-#[inline(always)]
-fn store<I: Isa>(isa: I, vector: I::F32, out: &mut [f32]) {
-    const MOST_LANES: usize = 16;
-    let ops = isa.f32();
-    if out.len() >= ops.len() {
-        ops.store(vector, out);
-    } else if !out.is_empty() {
-        let mut whole = [0.0; MOST_LANES];
-        ops.store(vector, &mut whole);
-        out.copy_from_slice(&whole[..out.len()]);
     }
 }
 
