@@ -15,6 +15,8 @@ const CONTEXT: u32 = 16;
 const MAX_PIXELS: u64 = 70_000_000;
 /// Lines are found as well at this size as at any larger one, and sooner.
 const LETTER_HEIGHT: f64 = 16.0;
+/// In letter heights, with its margin. A shorter upright strip is one narrow digit, not a label on its side.
+const TALLEST_LONE_LETTER: f64 = 2.5;
 const IS_TEXT: u8 = 77;
 
 /// A line of text: a rectangle at any angle, in page pixels.
@@ -71,7 +73,10 @@ pub fn lines(networks: &Networks, page: &Scan, go_on: GoOn) -> Result<Vec<Strip>
         // The network marks only the core of a line; this is the margin that it was trained to leave.
         let margin = 1.6 * core.length * core.height / (core.length + core.height);
         let (length, height) = ((core.length + margin) / scale, (core.height + margin) / scale);
-        let strip = Strip { centre: (core.centre.0 / scale, core.centre.1 / scale), length, height, ..core };
+        let mut strip = Strip { centre: (core.centre.0 / scale, core.centre.1 / scale), length, height, ..core };
+        if strip.reversed_if_upright().is_some() && length < TALLEST_LONE_LETTER * page.letter_height {
+            strip = Strip { along: (1.0, 0.0), length, height: length, ..strip };
+        }
         (core.length.min(core.height) >= 3.0 && mean_over(&likelihood, &core) >= 0.5).then_some(strip)
     });
     Ok(strips.collect())

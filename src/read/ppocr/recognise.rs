@@ -55,7 +55,9 @@ pub fn words(recogniser: &Recogniser, scan: &Scan, strip: &Strip, pace: Pace) ->
 fn line(grey: &Raster, strip: &Strip, pace: Pace) -> Raster {
     /// Errors begin at about 0.65.
     const SQUEEZE: f64 = 0.8;
-    let squeeze = if pace == Pace::Quick { SQUEEZE } else { 1.0 };
+    /// A lone letter has no neighbours to show how wide letters are.
+    const SHORTEST_TO_SQUEEZE: f64 = 2.0;
+    let squeeze = if pace == Pace::Quick && strip.length > SHORTEST_TO_SQUEEZE * strip.height { SQUEEZE } else { 1.0 };
     let width = (f64::from(HEIGHT) * squeeze * strip.length / strip.height).clamp(24.0, MAX_WIDTH) as u32;
     let size = Size::new(width.next_multiple_of(STEP), HEIGHT);
     let (x, y) = strip.point(0.0, 0.0);
