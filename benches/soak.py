@@ -1,7 +1,7 @@
 """5,000 mixed calls, a tenth of them bad or cancelled; then bursts of 24 simultaneous 40-megapixel pictures.
 
-Fails if a call that was not cancelled gets no answer or the wrong kind, if memory, threads or open files grow, or if a
-burst takes 700 MiB. Needs Linux, Tesseract, Pillow and NumPy.
+Fails if a call that was not cancelled gets no answer or the wrong kind, if memory, threads or open files grow, if a
+burst takes 700 MiB, or if it holds a small call up for a second. Needs Linux, Tesseract, Pillow and NumPy.
 """
 
 import base64
@@ -20,6 +20,7 @@ from speed import photograph, screenshot
 CALLS, ROUNDS, AT_ONCE = 5000, 5, 8
 # Longer than the server keeps idle threads and freed memory.
 SETTLING_SECONDS = 4
+LONGEST_SMALL_CALL = 1.0
 RECEIPT = base64.b64encode((ROOT / "media" / "receipt.png").read_bytes()).decode()
 # Weight, op, arguments, and whether it should succeed.
 MIX: list[tuple[int, str, Json, bool]] = [
@@ -27,6 +28,8 @@ MIX: list[tuple[int, str, Json, bool]] = [
     (10, "image_context.load_image", {"image": "photo.jpg", "grid": True}, True),
     (10, "image_context.load_image", {"image_base64": RECEIPT}, True),
     (5, "image_context.load_image", {"image": "diagram.svg"}, True),
+    (5, "image_context.load_image", {"image": "invoice.pdf"}, True),
+    (5, "ctx_vision.check_reading", {"image": "invoice.pdf", "text": "Total due 1,234.50"}, True),
     (5, "image_context.list_images", {}, True),
     (3, "image_context.clear_images", {}, True),
     (15, "ctx_vision.answer", {"image": "scene.png", "question": "What is there?"}, True),
@@ -108,9 +111,25 @@ def bursts(key_file: str, folder: Path) -> bool:
     return sum(burst(key_file, folder / name, op, as_base64) for name, op, as_base64 in cases) == len(cases)
 
 
+def contention(key_file: str, folder: Path) -> bool:
+    """Small calls must not wait for a queue of large ones."""
+    with serving(key_file) as server:
+        shutil.copy(folder / "progressive.jpg", server.media)
+        shutil.copy(ROOT / "media" / "chart.png", server.media)
+        large = [server.start("image_context.load_image", {"image": "progressive.jpg"})[1] for _ in range(24)]
+        waits = []
+        while not all(future.done() for future in large):
+            began = time.monotonic()
+            server.call("image_context.load_image", {"image": "chart.png"})
+            waits.append(time.monotonic() - began)
+            time.sleep(0.1)
+        print(f"{len(waits)} small calls beside 24 large ones: the slowest took {max(waits) * 1000:.0f} ms")
+        return max(waits) < LONGEST_SMALL_CALL and all(reply(future.result())["ok"] for future in large)
+
+
 def main() -> None:
     with model(answer) as key_file, tempfile.TemporaryDirectory() as folder:
-        if not all([soak(key_file), bursts(key_file, Path(folder))]):
+        if not all([soak(key_file), bursts(key_file, Path(folder)), contention(key_file, Path(folder))]):
             raise SystemExit("failed")
 
 

@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from client import Server, serving
+from client import ROOT, Server, serving
 from PIL import Image, ImageDraw, ImageFont
 
 ROUNDS = 9
@@ -115,6 +115,28 @@ def by_size() -> None:
                 print(f"{ending:5} {megapixels:3} MP {best:7.0f} ms {server.peak_mib():5.0f} MiB")
 
 
+def documents() -> None:
+    """A new name does not defeat the server's memory of readings, but a new last line does."""
+    with serving() as server:
+        path, invoice = server.media / "invoice.pdf", (ROOT / "media" / "invoice.pdf").read_bytes()
+        for op in ("image_context.load_image", "ctx_vision.read_text"):
+            times = []
+            for number in range(ROUNDS):
+                path.write_bytes(invoice + b"%% %d\n" % number)
+                began = time.perf_counter()
+                server.call(op, {"image": path.name})
+                times.append((time.perf_counter() - began) * 1000)
+            print(f"PDF page, {op}: {min(times):.1f} ms")
+        with suppress(ImportError):
+            importlib.import_module("pillow_heif").register_heif_opener()
+            path = server.media / "12mp.heic"
+            photograph(4032, 3024).save(path, quality=50, enc_params={"preset": "ultrafast"})
+            jobs: dict[str, Callable[[Path], bytes]] = {"g6-vision": partial(with_server, server)}
+            for who, job in (jobs | {"libheif": with_pillow}).items():
+                print(f"{path.name} {who}: {min(milliseconds(job, path) for _ in range(3)):.0f} ms")
+
+
 if __name__ == "__main__":
     beside_peers()
+    documents()
     by_size()

@@ -1,15 +1,17 @@
-"""Draws the samples in media/ and the pages with known text in benches/pages/.
+"""Draws the samples in media/ and tests/files/, and the pages with known text in benches/pages/ and benches/layouts/.
 
-Both are committed, and the pages are frozen: the scores in the manual hold for those very files.
-Needs Pillow, NumPy and the DejaVu fonts.
+All are committed, and the pages are frozen: the scores in the manual hold for those very files.
+Needs Pillow, pillow-heif, NumPy and the DejaVu fonts.
 """
 
+import importlib
 import random
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import ExifTags, Image, ImageDraw, ImageFilter, ImageFont
 
 ROOT = Path(__file__).resolve().parent.parent
 SANS, BOLD, MONO, SERIF = "DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "DejaVuSansMono.ttf", "DejaVuSerif.ttf"
@@ -21,6 +23,15 @@ PROSE = (
     "before the next meeting. No vote may be taken without that report. Repairs to the north pier are under way "
     "and should end before the spring tides, although the timber has not yet arrived from the mill."
 )
+
+CODE = """def total(rows, rate=0.19):
+    net = 0
+    for row in rows:
+        if row.count > 0:
+            net += row.count * row.price
+        else:
+            skipped.append(row)
+    return round(net * (1 + rate), 2)"""
 
 
 class Page:
@@ -185,12 +196,92 @@ def scene(later: bool) -> Image.Image:
     return page.picture.reduce(2)
 
 
+def invoice() -> bytes:
+    """A one-page PDF with a text layer, in a standard font. Places are in points from the bottom left."""
+    rows = [("Item", "Quantity", "Price", "Amount"), ("Oak shelf", "4", "185.00", "740.00")]
+    rows += [("Desk lamp", "9", "48.50", "436.50"), ("Delivery", "", "", "108.00")]
+    texts = [(72, 730, 22, "Harbour Stores"), (72, 700, 11, "Invoice 2026-0417, issued 4 March 2026")]
+    for at, row in enumerate(rows):
+        texts += [(x, 640 - 22 * at, 11, cell) for x, cell in zip((72, 260, 360, 460), row, strict=True) if cell]
+    texts += [(72, 520, 14, "Total due 1,284.50"), (72, 470, 11, "Pay to IBAN GB82 WEST 1234 5698 7654 32.")]
+    texts += [(72, 454, 11, "Questions go to billing@example.com. Delivered goods are not returnable.")]
+    drawing = "".join(f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET\n" for x, y, size, text in texts)
+    drawing += "72 633 m 520 633 l S"
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>",
+        f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+    ]
+    file, index = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
+    for number, body in enumerate(objects, 1):
+        index += f"{len(file):010} 00000 n \n"
+        file += f"{number} 0 obj\n{body}\nendobj\n"
+    return f"{file}{index}trailer\n<< /Size {len(objects) + 1} /Root 1 0 R >>\nstartxref\n{len(file)}\n%%EOF\n".encode()
+
+
+def table(ruled: bool, paper: str, ink: str) -> tuple[Page, str]:
+    """With its Markdown."""
+    rng, page, edges = random.Random(paper), Page(860, 420, paper), (30, 280, 460, 640, 820)
+    rows = [["Goods", "In stock", "Ordered", "Price"]]
+    for name in GOODS[:8]:
+        counts = [str(rng.randrange(1, 300)) if rng.random() < 0.75 else "" for _ in range(2)]
+        rows.append([name, *counts, amount(rng.randrange(80, 9000))])
+    for at, row in enumerate(rows):
+        top = 30 + 40 * at
+        page.row(top + 9, [(x + 12, cell) for x, cell in zip(edges, row, strict=False)], SANS if at else BOLD, 18, ink)
+        for left, right in pairwise(edges if ruled else ()):
+            page.draw.rectangle((left, top, right, top + 40), outline=ink)
+    return page, "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def code(paper: str, ink: str) -> tuple[Page, str]:
+    page = Page(760, 330, paper)
+    for at, line in enumerate(CODE.splitlines()):
+        page.row(20 + 26 * at, [(24, line)], MONO, 17, ink)
+    return page, CODE
+
+
+def layouts(folder: Path) -> None:
+    columns = article(random.Random("columns"))
+    drawn = {
+        "table-ruled": table(True, "white", "black"),
+        "table-open": table(False, "#fafafa", "#222"),
+        "table-dark": table(False, "#1b1e24", "#c9d1d9"),
+        "code-light": code("white", "#24292f"),
+        "code-dark": code("#1b1e24", "#c9d1d9"),
+        "columns": (columns, f"{columns.lines[0]}\n{' '.join(columns.lines[1:])}"),
+    }
+    for name, (page, markdown) in drawn.items():
+        page.picture.quantize(32).save(folder / f"{name}.png", optimize=True)
+        (folder / f"{name}.md").write_text(f"{markdown}\n")
+
+
+def test_files(folder: Path) -> None:
+    """Formats that the tests cannot write themselves: four coloured quarters, stored on their side, and a fax."""
+    importlib.import_module("pillow_heif").register_heif_opener()
+    quarters = Image.new("RGB", (2, 2))
+    quarters.putdata([(220, 30, 30), (30, 200, 60), (40, 60, 220), (240, 220, 40)])
+    quarters, exif = quarters.resize((192, 128), Image.Resampling.NEAREST), Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    quarters.transpose(Image.Transpose.ROTATE_90).save(folder / "quarters.heic", exif=exif.tobytes())
+    sheets = [Page(300, 100) for _ in range(2)]
+    for sheet, text in zip(sheets, ("Cover sheet", "Total 72.40"), strict=True):
+        sheet.row(30, [(30, text)], SANS, 30)
+    first, second = (sheet.picture.convert("1", dither=Image.Dither.NONE) for sheet in sheets)
+    first.save(folder / "fax.tiff", compression="group4", save_all=True, append_images=[second])
+
+
 def main() -> None:
     samples = {"receipt": sample_receipt(), "chart": chart(), "scene": scene(False), "scene-later": scene(True)}
     for name, picture in samples.items():
         picture.save(ROOT / "media" / f"{name}.png", optimize=True)
     receipt_on_a_desk().save(ROOT / "media" / "receipt-photo.jpg", quality=60, optimize=True)
+    (ROOT / "media" / "invoice.pdf").write_bytes(invoice())
+    test_files(ROOT / "tests" / "files")
     pages(ROOT / "benches" / "pages")
+    layouts(ROOT / "benches" / "layouts")
 
 
 if __name__ == "__main__":
