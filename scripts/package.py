@@ -1,19 +1,29 @@
-"""Packs the binary for this system into an MCPB bundle, which Claude Desktop installs with a double click.
+"""Packs the binary and the reader's files for one platform: an MCPB bundle, an npm package, and npm's launcher.
 
-Usage: bundle.py [BINARY]. Builds the release binary unless one is given, and prints the bundle's path.
+Nothing is published. The packages' paths are printed.
 """
 
+import argparse
+import io
 import json
+import os
 import platform
 import subprocess
 import sys
+import tarfile
 import tomllib
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 NAME = "g6-vision"
-FILE_NAME = f"{NAME}.exe" if sys.platform == "win32" else NAME
+CRATE = tomllib.loads((ROOT / "Cargo.toml").read_text("utf-8"))["package"]
+ABOUT = {key: CRATE[key] for key in ("version", "description", "license", "keywords")}
+# As Node.js names them.
+PLATFORMS = ["linux-x64", "darwin-arm64", "win32-x64"]
+PROCESSORS = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64"}
+MODEL_FILES = ["PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"]
 # Of the hosted providers that a key file can name. Without a key file, nothing is sent anywhere.
 PRIVACY_POLICIES = [
     "https://www.anthropic.com/legal/privacy",
@@ -21,58 +31,128 @@ PRIVACY_POLICIES = [
     "https://policies.google.com/privacy",
     "https://openrouter.ai/privacy",
 ]
+Json = dict[str, object]
 
 
-def manifest() -> dict[str, object]:
-    package = tomllib.loads((ROOT / "Cargo.toml").read_text())["package"]
+@dataclass
+class Build:
+    binary: Path
+    models: Path
+    system: str
+    processor: str
+
+    @property
+    def name(self) -> str:
+        return f"{NAME}-{self.system}-{self.processor}"
+
+    @property
+    def file_name(self) -> str:
+        return f"{NAME}.exe" if self.system == "win32" else NAME
+
+    def files(self, folder: str) -> dict[str, Path]:
+        """The binary looks for `models` beside itself."""
+        return {
+            f"{folder}/{self.file_name}": self.binary,
+            **{f"{folder}/models/{name}": self.models / name for name in MODEL_FILES},
+            f"{folder}/models/LICENSE": ROOT / "packaging" / "MODELS-LICENSE",
+            "LICENSE": ROOT / "LICENSE",
+        }
+
+
+def manifest(build: Build) -> Json:
+    command = [f"${{__dirname}}/server/{build.file_name}", "serve", "--brief", "--deadline", "55"]
+    command += ["--folder", "${user_config.folders}"]
+    if build.system != "win32":
+        # Claude Desktop can unpack a bundle without the run bit.
+        command = ["/bin/sh", "-c", '[ -x "$0" ] || chmod +x "$0"; exec "$0" "$@"', *command]
     return {
         "manifest_version": "0.3",
         "name": NAME,
-        **{key: package[key] for key in ("version", "description", "license", "keywords")},
+        **ABOUT,
         "author": {"name": "The g6-vision maintainers"},
         "privacy_policies": PRIVACY_POLICIES,
-        "compatibility": {"platforms": [sys.platform]},
+        "compatibility": {"platforms": [build.system]},
         "server": {
             "type": "binary",
-            "entry_point": f"server/{FILE_NAME}",
+            "entry_point": f"server/{build.file_name}",
             "mcp_config": {
-                "command": f"${{__dirname}}/server/{FILE_NAME}",
-                "args": ["serve", "--folder", "${user_config.folders}"],
+                "command": command[0],
+                "args": command[1:],
                 "env": {"G6_MCP_SENSITIVE": "${user_config.allowed}"},
             },
         },
         "user_config": {
             "folders": {
                 "type": "directory",
-                "title": "Picture folders",
-                "description": "The folders that pictures may be read from.",
+                "title": "Folders",
+                "description": "The folders that pictures and PDFs may be read from.",
                 "multiple": True,
                 "required": True,
             },
             "allowed": {
                 "type": "string",
                 "title": "Allowed sensitive ops",
-                "description": "Comma-separated. ctx_vision.extract_text lets the agent read text out of pictures, "
-                "which starts Tesseract on this machine.",
+                "description": "Comma-separated. ctx_vision.extract_text allows extract_text and find_text, "
+                "and lets the server start Tesseract on this machine.",
                 "default": "ctx_vision.extract_text",
             },
         },
     }
 
 
+def bundle(build: Build, out: Path) -> Path:
+    path = out / f"{build.name}.mcpb"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        archive.writestr("manifest.json", json.dumps(manifest(build), indent=2))
+        for name, file in build.files("server").items():
+            archive.write(file, name)
+    return path
+
+
+def tarball(fields: Json, files: dict[str, Path], out: Path) -> Path:
+    path = out / f"{fields['name']}-{CRATE['version']}.tgz"
+    contents = {name: file.read_bytes() for name, file in files.items()}
+    contents["package.json"] = json.dumps({**fields, **ABOUT}, indent=2).encode()
+    with tarfile.open(path, "w:gz", compresslevel=6) as archive:
+        for name, content in contents.items():
+            entry = tarfile.TarInfo(f"package/{name}")
+            entry.size, entry.mode = len(content), 0o755 if name.startswith(f"bin/{NAME}") else 0o644
+            archive.addfile(entry, io.BytesIO(content))
+    return path
+
+
+def launcher(out: Path) -> Path:
+    fields: Json = {
+        "name": NAME,
+        "bin": {NAME: f"bin/{NAME}.js"},
+        "optionalDependencies": {f"{NAME}-{each}": CRATE["version"] for each in PLATFORMS},
+    }
+    files = {f"bin/{NAME}.js": ROOT / "packaging" / "launcher.js"}
+    return tarball(fields, files | {name: ROOT / name for name in ("LICENSE", "README.md")}, out)
+
+
+def built_binary() -> Path:
+    subprocess.run(["cargo", "build", "--profile", "dist", "--locked", "--target-dir", "target"], cwd=ROOT, check=True)
+    return ROOT / "target" / "dist" / (f"{NAME}.exe" if sys.platform == "win32" else NAME)
+
+
 def main() -> None:
-    if len(sys.argv) > 1:
-        binary = Path(sys.argv[1])
-    else:
-        subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", "target"], cwd=ROOT, check=True)
-        binary = ROOT / "target" / "release" / FILE_NAME
-    path = ROOT / "target" / f"{NAME}-{sys.platform}-{platform.machine().lower()}.mcpb"
-    path.parent.mkdir(exist_ok=True)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as bundle:
-        bundle.writestr("manifest.json", json.dumps(manifest(), indent=2))
-        bundle.write(binary, f"server/{FILE_NAME}")
-        bundle.write(ROOT / "LICENSE", "LICENSE")
-    print(path)
+    machine, home = platform.machine().lower(), Path(os.environ.get("G6_HOME", "~/.g6")).expanduser()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=Path, nargs="?", help="built with the dist profile unless given")
+    parser.add_argument("--models", type=Path, default=home / "models", help="the folder that `setup reader` fills")
+    parser.add_argument("--platform", default=f"{sys.platform}-{PROCESSORS.get(machine, machine)}", help="the binary's")
+    parser.add_argument("--out", type=Path, default=ROOT / "target" / "packages")
+    options = parser.parse_args()
+    if not all((options.models / name).is_file() for name in MODEL_FILES):
+        raise SystemExit(f"{options.models} lacks the reader's files. Run `g6-vision setup reader`, or give --models.")
+
+    system, _, processor = options.platform.partition("-")
+    build = Build(options.binary or built_binary(), options.models, system, processor)
+    options.out.mkdir(parents=True, exist_ok=True)
+    print(bundle(build, options.out))
+    print(tarball({"name": build.name, "os": [system], "cpu": [processor]}, build.files("bin"), options.out))
+    print(launcher(options.out))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,23 @@
+#!/usr/bin/env node
+// Runs the binary from this platform's package, which npm installs as an optional dependency.
+const { spawn } = require("node:child_process");
+
+const name = `g6-vision-${process.platform}-${process.arch}`;
+const fail = (message) => {
+  console.error(message);
+  process.exit(1);
+};
+
+let binary;
+try {
+  binary = require.resolve(`${name}/bin/g6-vision${process.platform === "win32" ? ".exe" : ""}`);
+} catch {
+  fail(`The package ${name} is not installed. Install it beside g6-vision, or build g6-vision with cargo.`);
+}
+
+const child = spawn(binary, process.argv.slice(2), { stdio: "inherit", windowsHide: true });
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  process.on(signal, () => child.kill(signal));
+}
+child.on("error", (error) => fail(`${binary} did not start: ${error.message}`));
+child.on("exit", (code) => process.exit(code ?? 1));
