@@ -92,7 +92,7 @@ def manifest(build: Build) -> Json:
             "allowed": {
                 "type": "string",
                 "title": "Allowed sensitive ops",
-                "description": "Comma-separated. ctx_vision.extract_text allows extract_text and find_text, "
+                "description": "Comma-separated. ctx_vision.extract_text allows that op, "
                 "and lets the server start Tesseract on this machine.",
                 "default": "ctx_vision.extract_text",
             },

@@ -28,7 +28,11 @@ pub async fn run() -> bool {
         say(&format!("{mark:<9}{part:<14}{}", text.replace('\n', &format!("\n{:23}", ""))));
     };
     report("key file", false, key_file(&config));
-    report("permissions", false, permissions(&config));
+    let holds_a_key = config.problem.is_some()
+        || config.storage.is_some()
+        || config.home.join(".env").exists()
+        || config.model.as_ref().is_ok_and(|model| model.key.is_some());
+    report("permissions", !holds_a_key, permissions(&config));
     report("media folder", false, media_folder(&config.media()));
     if config.workspace.is_empty() {
         report(
@@ -80,12 +84,11 @@ fn permissions(config: &Config) -> Result<String> {
 }
 
 fn media_folder(folder: &Path) -> Result<String> {
+    if !folder.exists() {
+        return Ok(format!("{} will be created when an op first writes to it", folder.display()));
+    }
     let unusable = |error| {
-        let fault = if folder.exists() { format!("cannot be written to: {error}") } else { "does not exist".into() };
-        Code::Input.error(
-            format!("{} {fault}.", folder.display()),
-            "Run `g6-vision setup CLIENT` to create it, or correct its permissions.",
-        )
+        Code::Input.error(format!("{} cannot be written to: {error}.", folder.display()), "Correct its permissions.")
     };
     tempfile::tempfile_in(folder).map(|_| folder.display().to_string()).map_err(|error| unusable(error.kind()))
 }

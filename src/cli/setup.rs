@@ -74,7 +74,7 @@ pub fn run(client: SetupTarget) -> Result<()> {
     say(configuration.trim_end());
     complain(&format!("\n{}", how_to_allow(client)));
     complain(&format!(
-        "{}={ALLOWED} allows the agent to run extract_text and find_text, and to start Tesseract on this machine. It allows \
+        "{}={ALLOWED} allows the agent to run extract_text, and to start Tesseract on this machine. It allows \
 no download, upload or browser. Leave it out to forbid those too.",
         environment::SENSITIVE
     ));
