@@ -1,4 +1,4 @@
-//! An MCP server that shows pictures to an AI agent, and cross-checks what a vision model reads in them.
+//! An MCP server that shows pictures and PDFs to an AI agent, reads them exactly, and checks what any model read.
 //!
 //! It guarantees that a picture leaves only after it decoded whole, upright, in sRGB, without metadata and within a
 //! byte budget; that no model is asked about a picture it cannot see; and that a model's answer is recorded as a claim.
@@ -15,7 +15,6 @@ mod error;
 mod http;
 mod mcp;
 mod model;
-
 mod ops;
 mod picture;
 mod program;
