@@ -1,1 +1,53 @@
+use super::*;
+use crate::read::markdown;
+use crate::read::reading::typed;
 
+fn laid_out(page: &str) -> String {
+    markdown::page(&arrange(typed(page), &[]))
+}
+
+#[test]
+fn an_open_table_keeps_its_empty_cells() {
+    let page = "\
+Goods          Stock     Ordered     Price
+Desk lamp      12                    48.50
+Office chair             7           310.00
+Cable          130       25          9.99";
+    let rows = [
+        "| Goods | Stock | Ordered | Price |",
+        "|---|---|---|---|",
+        "| Desk lamp | 12 |  | 48.50 |",
+        "| Office chair |  | 7 | 310.00 |",
+        "| Cable | 130 | 25 | 9.99 |",
+    ];
+    assert_eq!(laid_out(page), rows.join("\n"));
+}
+
+#[test]
+fn columns_of_prose_are_read_one_after_the_other() {
+    let page = "\
+The committee met on the first day      should pay less in winter, when the
+of the month and did not reach any      berths stand empty, while some of
+decision about the new harbour fees     them wanted one plain rate for the
+although most of its members held       whole year and for each of the boats
+that all of the smaller boats there     that ever come into the old port.";
+    let (left, right): (Vec<&str>, Vec<&str>) = page.lines().map(|line| line.split_at(38)).unzip();
+    let expected = [left, right].concat().join(" ");
+    assert!(laid_out(page).split_whitespace().eq(expected.split_whitespace()), "{}", laid_out(page));
+}
+
+#[test]
+fn no_word_is_lost_or_repeated_on_any_page() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for _ in 0..200 {
+        let mut page = String::new();
+        for number in 0..random.usize(..80) {
+            page += &format!("w{number}{}", [" ", " ", "  ", "       ", "\n", "\n\n", "\n    "][random.usize(..7)]);
+        }
+        let text = laid_out(&page);
+        let mut found: Vec<&str> =
+            text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.starts_with('w')).collect();
+        found.sort_by_key(|word| word[1..].parse::<usize>().unwrap());
+        assert!(found.into_iter().eq(page.split_whitespace()), "{page}\n{text}");
+    }
+}
