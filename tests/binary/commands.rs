@@ -82,7 +82,7 @@ fn setup_prints_each_clients_configuration_and_keeps_the_key_file() {
     home.key_file("# mine");
     for client in ["claude-desktop", "claude-code", "codex", "cursor", "vscode"] {
         let ran = home.run(&["setup", client]);
-        assert!(ran.out.contains("ctx_vision.extract_text") && ran.err.contains("starts Tesseract"), "{ran:?}");
+        assert!(ran.out.contains("ctx_vision.extract_text") && ran.err.contains("start Tesseract"), "{ran:?}");
     }
     assert_eq!(std::fs::read_to_string(home.path("g6/config.toml")).unwrap(), "# mine");
     assert!(home.run(&["completions", "bash"]).out.contains("--report"));

@@ -15,7 +15,7 @@ async fn a_changed_digit_is_found_and_jpeg_noise_is_not() {
     assert_eq!([&changes[0]["identical"], &changes[1]["identical"]], [true, false]);
     assert_eq!(items(&changes[1]["boxes"]).len(), 1);
     assert_holds(&changes[1]["boxes"][0], (150, 108), 48);
-    assert_eq!(reply.picture().dimensions(), after.dimensions());
+    assert!(reply.picture().width() > 2 * after.width(), "both pictures are drawn, side by side");
 }
 
 #[tokio::test]

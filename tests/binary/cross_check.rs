@@ -129,7 +129,8 @@ mod counts {
         let (model, server) = Model::saying("ollama", "Secret").await;
         let reader = server.false_tesseract(r"printf 'level\t\n5\t1\t1\t1\t1\t1\t30\t30\t90\t20\t96\tSecret\n'");
         server.key_file(model.key_file("m", "vision = true") + &reader);
-        server.put("a.png", png(page("Secret")));
+        // Blank, since the stand-in would say its word again for any ink that got a second look.
+        server.put("a.png", png(page(" ")));
         (model, server)
     }
 

@@ -30,8 +30,9 @@ async fn every_example_that_stays_on_this_machine_runs() {
         server.write(&format!("work/media/{name}"), sample(&name));
     }
     let described = server.call("g6_describe", json!({})).await;
-    for op in
-        items(&described.result()["ops"]).iter().filter(|op| op["op"] != "fetch_image" && op["op"] != "upload_image")
+    for op in items(&described.result()["ops"])
+        .iter()
+        .filter(|op| !["fetch_image", "upload_image", "load_video"].contains(&op["op"].as_str().unwrap()))
     {
         server
             .call("g6_invoke", json!({"component": op["component"], "op": op["op"], "args": op["example"]}))

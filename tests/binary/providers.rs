@@ -141,3 +141,91 @@ async fn a_model_that_reads_passes_the_sight_test_once() {
     model.says("Seen.").await;
     assert_eq!(server.describe().await.result()["said"], "Seen.");
 }
+
+fn bad_request(error: Value) -> wiremock::ResponseTemplate {
+    wiremock::ResponseTemplate::new(400).set_body_json(json!({"error": error}))
+}
+
+#[tokio::test]
+async fn a_thinking_model_gets_low_effort_and_headroom_until_it_objects() {
+    for (provider, name, effort, limit) in [
+        ("anthropic", "claude-opus-5", "/output_config/effort", "/max_tokens"),
+        ("openai", "gpt-5", "/reasoning_effort", "/max_completion_tokens"),
+        (
+            "gemini",
+            "gemini-3-pro",
+            "/generationConfig/thinkingConfig/thinkingLevel",
+            "/generationConfig/maxOutputTokens",
+        ),
+    ] {
+        let model = Model::new(provider).await;
+        model.says("A house.").await;
+        let server = Server::with(&model.key_file(name, "vision = true")).await;
+        server.describe().await.result();
+        let asked = model.last_body().await;
+        assert_eq!([asked.pointer(effort), asked.pointer(limit)], [Some(&json!("low")), Some(&json!(3072))]);
+        model.first_responds(1, bad_request(json!({"message": format!("{effort} is not supported")}))).await;
+        server.describe().await.result();
+        assert_eq!(model.last_body().await.pointer(effort), None);
+    }
+}
+
+#[tokio::test]
+async fn a_cut_answer_to_the_sight_test_is_asked_again_with_room() {
+    let model = Model::new("openai").await;
+    for cut in [model.answer("12", true), bad_request(json!({"message": "The model output limit was reached"}))] {
+        model.says("None.").await;
+        model.first_responds(1, cut).await;
+        Server::with(&model.key_file("m", "")).await.describe().await.refused("G6_E_VISION_NO_IMAGES");
+        assert_eq!((model.asked().await.len(), &model.last_body().await["max_tokens"]), (3, &json!(4096)));
+    }
+}
+
+#[tokio::test]
+async fn misplaced_thinking_and_loops_are_mended() {
+    let (model, server) = Model::saying("ollama", "Let me see.\n</think>\n\nA house.").await;
+    assert_eq!(server.describe().await.result()["said"], "A house.");
+    model.responds(model.answer(&"Rye loaf 4.20\n".repeat(120), true)).await;
+    assert_eq!(server.describe().await.says("repeat").result()["said"], "Rye loaf 4.20");
+    let misfiled = json!({"message": {"content": "", "thinking": "{\"total\": 5}"}, "done_reason": "stop"});
+    model.responds(crate::support::model::body(misfiled)).await;
+    assert_eq!(
+        server.on("ctx_vision.extract_data", sample("scene.png"), json!({"schema": {}})).await.result()["data"]["total"],
+        5
+    );
+    server.describe().await.refused("G6_E_VISION_MODEL_FAILED");
+}
+
+#[tokio::test]
+async fn a_server_s_limits_are_named_or_worked_around() {
+    let (model, server) = Model::saying("openrouter", "A ball.").await;
+    model
+        .first_responds(1, bad_request(json!({"message": "Provider error", "metadata": {"raw": "image exceeds 5 MB"}})))
+        .await;
+    server.describe().await.refused("G6_E_VISION_MODEL_FAILED").says("exceeds 5 MB");
+    model.says("A ball.").await;
+    model
+        .first_responds(1, bad_request(json!({"message": "At most 1 image(s) may be provided in one request."})))
+        .await;
+    let images = ["scene.png", "scene-later.png"].map(|name| server.put(name, sample(name)));
+    assert_eq!(
+        server.invoke("ctx_vision.compare", json!({"images": images})).await.says("joined").result()["said"],
+        "A ball."
+    );
+    assert_eq!(model.shown().await.len(), 3);
+}
+
+#[tokio::test]
+async fn qwen_gets_no_thin_picture_and_gemma_s_boxes_start_with_y() {
+    for (name, said) in [
+        ("qwen3-vl:8b-instruct", r#"[{"label": "a", "bbox_2d": [0, 0, 500, 1000]}]"#),
+        ("gemma4:e4b", r#"[{"label": "a", "box_2d": [0, 0, 1000, 500]}]"#),
+    ] {
+        let model = Model::new("ollama").await;
+        model.says(said).await;
+        let server = Server::with(&model.key_file(name, "vision = true")).await;
+        let reply = server.on("ctx_vision.detect_objects", draw::png(draw::quarters(300, 12)), json!({})).await;
+        assert_eq!(edges(&reply.result()["objects"][0]["box"]), [0, 0, 150, 12]);
+        assert_eq!(model.shown().await[0].height(), if name.starts_with("qwen") { 32 } else { 12 });
+    }
+}

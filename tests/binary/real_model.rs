@@ -49,3 +49,26 @@ async fn the_vision_model_passes_the_sight_test_ten_times_out_of_ten() {
         reply.refused("G6_E_VISION_INPUT");
     }
 }
+
+#[tokio::test]
+#[ignore = "needs a real model"]
+async fn it_fills_a_schema_and_lists_objects() {
+    let server = serving("vision", NATIVE).await;
+    let schema = json!({"type": "object", "properties": {"total": {"type": "number"}}, "required": ["total"]});
+    let filled =
+        server.on("ctx_vision.extract_data", sample("receipt.png"), json!({"schema": schema, "ocr_check": true})).await;
+    println!("{}\n{}", filled.result()["data"], filled.card());
+    assert!(filled.result()["data"]["total"].is_number());
+    assert_eq!(filled.result()["grounding"][0]["pointer"], "/total");
+
+    // So small a model may list objects until it is stopped, which must be said.
+    let listed = server
+        .on("ctx_vision.detect_objects", sample("scene.png"), json!({"prompt": "the house", "max_tokens": 300}))
+        .await;
+    println!("{}\n{}", listed.json["result"]["objects"], listed.card());
+    if listed.json["ok"] == true {
+        assert!(items(&listed.result()["objects"]).iter().all(|object| object["box_check"].is_string()));
+    } else {
+        listed.refused("G6_E_VISION_PARSE_FAILED").says("It began");
+    }
+}

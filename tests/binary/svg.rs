@@ -68,8 +68,10 @@ async fn what_would_take_too_much_is_refused_and_the_server_goes_on() {
     let filter =
         r#"<filter id="f"><feTurbulence baseFrequency="0.1" numOctaves="9"/><feMorphology radius="60"/></filter>"#;
     let endless = svg(&format!("{filter}{}", r#"<rect width="400" height="160" filter="url(#f)"/>"#.repeat(2000)));
-    for file in [entities.into(), gzip(svg(&" ".repeat(65 << 20)).as_bytes()), endless.into()] {
-        server.load(file, json!({})).await.refused("G6_E_VISION_TOO_LARGE");
+    for (file, limit) in
+        [(entities.into(), "256 MiB"), (gzip(svg(&" ".repeat(65 << 20)).as_bytes()), "64 MiB"), (endless.into(), "9 s")]
+    {
+        server.load(file, json!({})).await.refused("G6_E_VISION_TOO_LARGE").says(limit);
     }
     let vast = format!(r#"<svg width="900000" height="900000">{RED_BOX}</svg>"#);
     assert_eq!(server.load(vast, json!({})).await.picture().dimensions(), (1080, 1080));

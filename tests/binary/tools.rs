@@ -10,15 +10,27 @@ use crate::support::*;
 async fn the_tool_list_is_small_flat_and_annotated() {
     let tools = serde_json::to_value(Server::bare().await.client.list_all_tools().await.unwrap()).unwrap();
     let names: Vec<&Value> = items(&tools).iter().map(|tool| &tool["name"]).collect();
-    assert_eq!(names, ["g6_invoke", "g6_describe", "load_image", "clear_images_from_context"]);
+    assert_eq!(
+        names,
+        [
+            "g6_invoke",
+            "g6_describe",
+            "load_image",
+            "clear_images_from_context",
+            "read_text",
+            "check_reading",
+            "list_images",
+            "compare_images"
+        ]
+    );
     let text = tools.to_string();
-    assert!(text.len() < 5800, "{} bytes", text.len());
+    assert!(text.len() < 10_000, "{} bytes", text.len());
     for unportable in ["$ref", "anyOf", "oneOf", "allOf", "\"null\"", "outputSchema"] {
         assert!(!text.contains(unportable), "{unportable}");
     }
     assert!(tools[0]["description"].as_str().unwrap().len() < 2000);
     let read_only: Vec<&Value> = items(&tools).iter().map(|tool| &tool["annotations"]["readOnlyHint"]).collect();
-    assert_eq!(read_only, [false, true, true, false]);
+    assert_eq!(read_only, [false, true, true, false, true, true, true, true]);
 }
 
 #[tokio::test]
@@ -31,7 +43,7 @@ async fn a_client_without_a_handshake_is_served() {
     let arguments = json!({"image": home.put("a.png", sample("chart.png"))}).as_object().unwrap().clone();
     let result = client.call_tool(CallToolRequestParams::new("load_image").with_arguments(arguments)).await.unwrap();
     assert_eq!((result.is_error, result.content.len()), (Some(false), 2));
-    assert_eq!(client.list_all_resources().await.unwrap().len(), 1);
+    assert!(client.list_all_resources().await.unwrap().is_empty(), "its lists may not depend on earlier calls");
 }
 
 #[tokio::test]
@@ -84,7 +96,7 @@ async fn a_sensitive_op_needs_its_entry() {
     let url = format!("http://127.0.0.1:{}/a.png", free_port());
     let gated = [
         ("ctx_vision.extract_text", json!({"image": "a"}), "ctx_vision.extract_text"),
-        ("ctx_vision.find_text", json!({"image": "a", "text": "x"}), "ctx_vision.extract_text"),
+        ("ctx_vision.find_text", json!({"image": "a", "text": "x", "reader": "tesseract"}), "ctx_vision.extract_text"),
         ("ctx_vision.extract_data", json!({"image": "a", "schema": {}, "ocr_check": true}), "ctx_vision.extract_text"),
         ("image_context.load_image", json!({"file_path": url}), "image_context.fetch_image"),
         ("image_context.fetch_image", json!({"url": url}), "image_context.fetch_image"),
@@ -110,10 +122,10 @@ async fn ops_describe_themselves_and_what_is_allowed() {
     let all = server.call("g6_describe", json!({})).await;
     let ops = items(&all.answered("G6_E_OPS_LISTED")["ops"]);
     let denied: Vec<&Value> = ops.iter().filter(|op| op["allowed"] == false).map(|op| &op["op"]).collect();
-    assert_eq!(denied, ["upload_image", "render_svg", "extract_text", "find_text"]);
+    assert_eq!(denied, ["load_video", "upload_image", "render_svg", "extract_text"]);
     assert!(ops.iter().all(|op| op["arguments"]["type"] == "object" && op["example"].is_object()));
     for listing in ["adapt_image.help", "adapt_image.ops"] {
-        assert_eq!(items(&server.invoke(listing, json!({})).await.result()["ops"]).len(), 6);
+        assert_eq!(items(&server.invoke(listing, json!({})).await.result()["ops"]).len(), 9);
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod draw;
 pub mod model;
+pub mod pdf;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -24,6 +25,17 @@ pub fn sample(name: &str) -> Vec<u8> {
 
 pub fn base64(bytes: &[u8]) -> String {
     BASE64_STANDARD.encode(bytes)
+}
+
+/// The key file's lines for the ppocr reader.
+pub fn with_ppocr() -> String {
+    let folder =
+        std::env::var("G6_TEST_READER_MODELS").expect("G6_TEST_READER_MODELS names the folder of ppocr's files");
+    format!("[ocr]\nreader_models = '{folder}'\n")
+}
+
+pub fn test_file(name: &str) -> Vec<u8> {
+    std::fs::read(Path::new(PROJECT).join("tests/files").join(name)).unwrap()
 }
 
 /// A loopback port on which nothing listens.
@@ -95,7 +107,11 @@ impl Home {
     pub fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_g6-vision"));
         let inherited = ["PATH", "SystemRoot"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
-        command.env_clear().envs(inherited).env("HOME", self.0.path()).env("G6_HOME", self.path("g6"));
+        command
+            .env_clear()
+            .envs(inherited)
+            .envs(["HOME", "USERPROFILE"].map(|name| (name, self.0.path())))
+            .env("G6_HOME", self.path("g6"));
         command.current_dir(self.path("work"));
         command
     }

@@ -1,0 +1,35 @@
+//! Small PDFs, written by hand.
+
+/// Drawing instructions for lines of text, from the top of a page down.
+pub fn lines(text: &str) -> String {
+    (0..).zip(text.lines()).map(|(at, line)| format!("BT /F 12 Tf 72 {} Td ({line}) Tj ET\n", 720 - 16 * at)).collect()
+}
+
+/// A page of 612 by 792 points for each of `drawings`.
+pub fn of(drawings: &[String]) -> Vec<u8> {
+    let kids: String = (0..drawings.len()).map(|at| format!("{} 0 R ", 4 + 2 * at)).collect();
+    let mut objects = vec![
+        "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
+        format!("<< /Type /Pages /Kids [{kids}] /Count {} /MediaBox [0 0 612 792] >>", drawings.len()),
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>".into(),
+    ];
+    for drawing in drawings {
+        objects.push(format!(
+            "<< /Type /Page /Parent 2 0 R /Contents {} 0 R /Resources << /Font << /F 3 0 R >> >> >>",
+            objects.len() + 2
+        ));
+        objects.push(format!("<< /Length {} >>\nstream\n{drawing}\nendstream", drawing.len()));
+    }
+    let (mut file, mut index) =
+        ("%PDF-1.4\n".to_owned(), format!("xref\n0 {}\n0000000000 65535 f \n", objects.len() + 1));
+    for (number, body) in (1..).zip(&objects) {
+        index += &format!("{:010} 00000 n \n", file.len());
+        file += &format!("{number} 0 obj\n{body}\nendobj\n");
+    }
+    format!("{file}{index}trailer\n<< /Size {} /Root 1 0 R >>\nstartxref\n{}\n%%EOF\n", objects.len() + 1, file.len())
+        .into()
+}
+
+pub fn saying(pages: &[&str]) -> Vec<u8> {
+    of(&pages.iter().map(|text| lines(text)).collect::<Vec<_>>())
+}
