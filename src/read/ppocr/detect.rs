@@ -15,6 +15,8 @@ const CONTEXT: u32 = 16;
 const MAX_PIXELS: u64 = 70_000_000;
 /// Lines are found as well at this size as at any larger one, and sooner.
 const LETTER_HEIGHT: f64 = 16.0;
+/// Time grows with the area, so only text that is smaller than this is enlarged.
+const SMALLEST_LETTER: f64 = 10.0;
 /// In letter heights, with its margin. A shorter upright strip is one narrow digit, not a label on its side.
 const TALLEST_LONE_LETTER: f64 = 2.5;
 const IS_TEXT: u8 = 77;
@@ -62,7 +64,8 @@ impl Strip {
 }
 
 pub fn lines(networks: &Networks, page: &Scan, go_on: GoOn) -> Result<Vec<Strip>> {
-    let scale = (LETTER_HEIGHT / page.letter_height).min(2.0).min(page.size().scale_to_pixels(MAX_PIXELS));
+    let height = page.letter_height.clamp(SMALLEST_LETTER, LETTER_HEIGHT);
+    let scale = (height / page.letter_height).min(2.0).min(page.size().scale_to_pixels(MAX_PIXELS));
     let small = page.grey.resized(page.size().scaled(scale))?;
     let likelihood = likelihood(networks, &small, go_on)?;
 
