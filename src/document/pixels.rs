@@ -51,7 +51,7 @@ impl Pixels {
         let untouched = is_passable && to_srgb.is_none() && !raster.has_transparency();
         let as_given = untouched.then(|| self.without_metadata()).flatten().map(|bytes| (format, bytes));
         let picture = Picture::of(self.upright(raster, to_srgb.as_ref()), Mapping::still(self.size(), view));
-        Ok(picture.from_file(self.header.lossy.then_some(format), as_given))
+        Ok(picture.with_file(self.header.lossy.then_some(format), as_given))
     }
 
     fn stored(&self, view: View, grey: bool) -> Result<Decoded> {

@@ -88,7 +88,7 @@ impl Recording {
         let at = self.duration.map_or(at, |duration| at.min(duration - 0.05).max(0.0));
         let filter = if at > 0.0 { format!("{},{}", sampling(100), cutting(view)) } else { cutting(view) };
         let raster = self.one_frame(at, &filter).await?.0.ok_or_else(past)?;
-        Ok(Picture::of(raster, Mapping::still(self.size, view)).from_file(Some(self.format), None))
+        Ok(Picture::of(raster, Mapping::still(self.size, view)).with_file(Some(self.format), None))
     }
 
     /// Looks through the recording from `start` until `end`, or until the time is up.

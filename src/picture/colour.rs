@@ -18,7 +18,7 @@ pub struct ToSrgb(Conversion);
 
 enum Conversion {
     Profile(ByProfile),
-    Hdr(ToneMap),
+    Hdr(Box<ToneMap>),
 }
 
 /// A colour space by its numbers in ITU-T H.273, as PNG's cICP chunk and HEIC give it.
@@ -37,12 +37,16 @@ impl ToSrgb {
             transfer: given.transfer_characteristics as u8,
         });
         let tone_map = code_points.and_then(|given| ToneMap::new(given.primaries, given.transfer));
-        tone_map.map(Conversion::Hdr).or_else(|| ByProfile::new(&profile).map(Conversion::Profile)).map(Self)
+        tone_map
+            .map(Box::new)
+            .map(Conversion::Hdr)
+            .or_else(|| ByProfile::new(&profile).map(Conversion::Profile))
+            .map(Self)
     }
 
     pub fn for_code_points(CodePoints { primaries, transfer }: CodePoints) -> Option<Self> {
         if let Some(tone_map) = ToneMap::new(primaries, transfer) {
-            return Some(Self(Conversion::Hdr(tone_map)));
+            return Some(Self(Conversion::Hdr(Box::new(tone_map))));
         }
         let profile = match primaries {
             tone_map::BT_2020 => ColorProfile::new_bt2020(),

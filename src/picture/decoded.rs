@@ -27,7 +27,7 @@ impl Picture {
     }
 
     /// Records the file that the pixels came from: its format if that is `lossy`, and its bytes if they can be passed on.
-    pub fn from_file(self, lossy: Option<Format>, as_given: Option<(Format, Vec<u8>)>) -> Self {
+    pub fn with_file(self, lossy: Option<Format>, as_given: Option<(Format, Vec<u8>)>) -> Self {
         Self { lossy, as_given, ..self }
     }
 
