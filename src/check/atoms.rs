@@ -56,7 +56,7 @@ impl Atom {
         self.text.bytes().filter(u8::is_ascii_digit)
     }
 
-    /// The fewest atoms on each side that are equal from here on.
+    /// The fewest atoms on each side that are equal from here on. A date is taken whole, since "4 Mar" is "4 March".
     pub fn equal_spans(&self, other: &Self) -> Option<(usize, usize)> {
         if self.filter & other.filter == 0 {
             return None;
@@ -65,7 +65,7 @@ impl Atom {
             other.keys.iter().filter(|theirs| theirs.hash == mine.hash).map(move |theirs| (mine, theirs))
         });
 
-        let ranked = pairs.min_by_key(|(mine, theirs)| mine.atoms + theirs.atoms);
+        let ranked = pairs.min_by_key(|(mine, theirs)| (!mine.is_date, mine.atoms + theirs.atoms));
         ranked.map(|(mine, theirs)| (mine.atoms, theirs.atoms))
     }
 }

@@ -35,6 +35,8 @@ pub struct Cell {
 
 pub fn tokens(text: &str) -> Vec<Token> {
     let mut content = without_markdown(text);
+    // Excel on a Mac may end lines with a carriage return alone.
+    content.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
     mark_raised(text, &mut content);
     strip_latex(text, &mut content);
     strip_html(&mut content);
@@ -193,6 +195,8 @@ fn mark_cells(text: &str, content: &mut [u8]) {
         // The rule under a table's heading.
         blank(line, NEXT_CELL);
     }
+    // An empty row does not end a table.
+    lines.retain(|line| line.iter().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()));
     for separator in [b'\t', b';', b','] {
         for rows in lines
             .chunk_by_mut(|a, b| separators(a, separator).len() == separators(b, separator).len())

@@ -33,15 +33,16 @@ pub struct Key {
     pub hash: u64,
     /// How many atoms the span has.
     pub atoms: usize,
+    pub is_date: bool,
     /// Whether it is one of two readings of a date.
     pub is_open_date: bool,
 }
 
 impl Value {
     fn key(self, atoms: usize) -> Key {
-        let mut hasher = DefaultHasher::new();
+        let (mut hasher, is_date) = (DefaultHasher::new(), matches!(self, Self::Date(_)));
         self.hash(&mut hasher);
-        Key { hash: hasher.finish(), atoms, is_open_date: false }
+        Key { hash: hasher.finish(), atoms, is_date, is_open_date: false }
     }
 }
 
