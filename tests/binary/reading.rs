@@ -36,6 +36,11 @@ async fn a_long_document_is_read_to_its_end_in_turns() {
     assert!(turns > 1 && (1..=50).all(|number| text.matches(&format!("Sheet {number} ")).count() == 40));
 }
 
+/// A line's indentation and its characters. The reader may lose a space beside an operator.
+fn shape(line: &str) -> (usize, String) {
+    (line.len() - line.trim_start().len(), line.replace(' ', ""))
+}
+
 #[tokio::test]
 #[ignore = "needs ppocr's files"]
 async fn pixels_keep_their_cells_and_their_indentation() {
@@ -45,13 +50,17 @@ async fn pixels_keep_their_cells_and_their_indentation() {
         let reply = server.on(READ, file("png"), json!({})).await;
         let text = reply.result()["text"].as_str().unwrap();
         for line in String::from_utf8(file("md")).unwrap().lines() {
-            assert!(text.lines().any(|read| read == line), "no {line:?} in {text}");
+            assert!(text.lines().any(|read| shape(read) == shape(line)), "no {line:?} in {text}");
         }
     }
     assert_eq!(
         server.on(READ, test_file("fax.tiff"), json!({"pages": "2"})).await.result()["text"],
         "<!-- page 2 -->\n\nTotal 72.40"
     );
+    let columns =
+        server.on(READ, std::fs::read(format!("{PROJECT}/benches/layouts/columns.png")).unwrap(), json!({})).await;
+    let words: Vec<&str> = columns.result()["text"].as_str().unwrap().split_whitespace().collect();
+    assert!(words.join(" ").contains("The clerk will ask three nearby ports"), "{words:?}");
     let foreign = server.on(READ, png(page("Total 13.50\nСчёт должен быть оплачен")), json!({})).await;
     assert!(!items(&foreign.result()["unread"]).is_empty() || !items(&foreign.result()["unsure"]).is_empty());
 }

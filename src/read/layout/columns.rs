@@ -142,11 +142,15 @@ impl<'a> Side<'a> {
 
     /// The lines that do not go on from the one above.
     fn beginnings(&self) -> Vec<&'a Run> {
-        let follows = |at: usize| {
-            at.checked_sub(1).is_some_and(|above| {
-                (self.runs[at].rect.top as f32) < self.runs[above].rect.bottom as f32 + 0.7 * self.runs[at].size
-            })
-        };
+        /// In font sizes: the gaps between the lines of tightly and of loosely set text.
+        const TIGHT: f32 = 0.7;
+        const LOOSE: f32 = 1.2;
+        let gap_above =
+            |at: usize| (self.runs[at].rect.top as f32 - self.runs[at - 1].rect.bottom as f32) / self.runs[at].size;
+        let mut gaps: Vec<f32> = (1..self.runs.len()).map(gap_above).collect();
+        gaps.sort_by(f32::total_cmp);
+        let widest = gaps.get(gaps.len() / 2).map_or(TIGHT, |usual| (1.4 * usual).clamp(TIGHT, LOOSE));
+        let follows = |at: usize| at > 0 && gap_above(at) < widest;
         (0..self.runs.len())
             .filter(|&at| !(follows(at) && self.runs[at].starts_small()))
             .map(|at| self.runs[at])
