@@ -131,9 +131,7 @@ def documents() -> None:
             importlib.import_module("pillow_heif").register_heif_opener()
             path = server.media / "12mp.heic"
             photograph(4032, 3024).save(path, quality=50, enc_params={"preset": "ultrafast"})
-            jobs: dict[str, Callable[[Path], bytes]] = {"g6-vision": partial(with_server, server)}
-            for who, job in (jobs | {"libheif": with_pillow}).items():
-                print(f"{path.name} {who}: {min(milliseconds(job, path) for _ in range(3)):.0f} ms")
+            print(f"{path.name}: {min(milliseconds(partial(with_server, server), path) for _ in range(3)):.0f} ms")
 
 
 if __name__ == "__main__":
