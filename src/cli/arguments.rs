@@ -129,10 +129,7 @@ pub struct Saving {
 }
 
 #[derive(Args, Serialize)]
-pub struct Common {
-    /// Look only at this part, in pixels of the upright picture
-    #[arg(long, value_name = "LEFT,TOP,RIGHT,BOTTOM", value_delimiter = ',')]
-    pub region: Option<Vec<f64>>,
+pub struct Basics {
     /// The page of a PDF or TIFF, from 1
     #[arg(long, value_name = "N")]
     pub page: Option<u32>,
@@ -143,6 +140,16 @@ pub struct Common {
     #[arg(long)]
     #[serde(skip)]
     pub json: bool,
+}
+
+#[derive(Args, Serialize)]
+pub struct Common {
+    /// Look only at this part, in pixels of the upright picture
+    #[arg(long, value_name = "LEFT,TOP,RIGHT,BOTTOM", value_delimiter = ',')]
+    pub region: Option<Vec<f64>>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub basics: Basics,
 }
 
 #[derive(Args, Serialize)]
@@ -383,16 +390,9 @@ pub struct Redact {
     /// Also hide this string, wherever it stands; may be repeated
     #[arg(long)]
     pub text: Vec<String>,
-    /// The page of a PDF or TIFF, from 1
-    #[arg(long, value_name = "N")]
-    pub page: Option<u32>,
-    /// Opens a locked PDF
-    #[arg(long)]
-    pub password: Option<String>,
-    /// Print the whole reply as JSON
-    #[arg(long)]
-    #[serde(skip)]
-    pub json: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub basics: Basics,
     #[command(flatten)]
     #[serde(flatten)]
     pub readers: Readers,
@@ -403,6 +403,6 @@ const KINDS: [&str; 5] = ["secret", "email", "card", "iban", "phone"];
 impl Common {
     /// The op's `pages`: every page, unless the person chose.
     pub fn pages_or_all<'a>(&self, pages: Option<&'a str>) -> Option<&'a str> {
-        pages.or(self.page.is_none().then_some("all"))
+        pages.or(self.basics.page.is_none().then_some("all"))
     }
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::arguments::Data;
 use super::files::{self, Batch};
@@ -13,6 +12,7 @@ use crate::check::Verdict;
 use crate::error::{Code, Result};
 use crate::ops::ctx_vision::extract_data::{self, Extracted, Grounding};
 use crate::reply::{Reply, Risk};
+use crate::text;
 
 /// The column for the whole answer, where the schema names no fields.
 const WHOLE: &str = "data";
@@ -40,7 +40,7 @@ pub async fn run(person: &Person, data: &Data) -> Result<bool> {
             },
             None => {
                 let reply = extract(person, data, &schema, &file).await?;
-                if data.reading.common.json {
+                if data.reading.common.basics.json {
                     batch.say_line(&file, &reply);
                 }
                 let cell = |field: &String| {
@@ -85,14 +85,7 @@ async fn schema_in(path: &Path) -> Result<Value> {
 }
 
 fn hash_of(path: &Path) -> std::io::Result<String> {
-    use std::io::BufRead;
-    let (mut file, mut hash) = (std::io::BufReader::new(std::fs::File::open(path)?), Sha256::new());
-    while let block @ [_, ..] = file.fill_buf()? {
-        let length = block.len();
-        hash.update(block);
-        file.consume(length);
-    }
-    Ok(hash.finalize().iter().fold("sha256:".into(), |text, byte| format!("{text}{byte:02x}")))
+    Ok(format!("sha256:{}", text::sha256_of(std::fs::File::open(path)?)?))
 }
 
 /// An error is one that every other document would meet too.

@@ -122,23 +122,23 @@ async fn perform(command: Command) -> Result<Ending> {
         }
         Command::Load(load) => {
             let reply = person.invoke("image_context", "load_image", &load, []).await;
-            output::finish(reply, Style::of(&load.common), &load.saving, true)
+            output::finish(reply, Style::of(&load.common.basics), &load.saving, true)
         }
         Command::Describe(describe) => {
             let reply = person.invoke("ctx_vision", "describe", &describe, []).await;
-            output::finish(reply, Style::of(&describe.asking.common), &Saving::default(), false)
+            output::finish(reply, Style::of(&describe.asking.common.basics), &Saving::default(), false)
         }
         Command::Answer(answer) => {
             let reply = person.invoke("ctx_vision", "answer", &answer, []).await;
-            output::finish(reply, Style::of(&answer.asking.common), &Saving::default(), false)
+            output::finish(reply, Style::of(&answer.asking.common.basics), &Saving::default(), false)
         }
         Command::Objects(objects) => {
             let reply = person.invoke("ctx_vision", "detect_objects", &objects, draws(&objects.saving)).await;
-            output::finish(reply, Style::of(&objects.asking.common), &objects.saving, false)
+            output::finish(reply, Style::of(&objects.asking.common.basics), &objects.saving, false)
         }
         Command::Compare(compare) => {
             let reply = person.invoke("ctx_vision", "compare", &compare, draws(&compare.saving)).await;
-            output::finish(reply, Style::of(&compare.asking.common), &compare.saving, false)
+            output::finish(reply, Style::of(&compare.asking.common.basics), &compare.saving, false)
         }
         Command::Read(read) => read::run(&person, &read).await,
         Command::Check(check) => return check::run(&person, &check).await,

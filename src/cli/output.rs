@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::arguments::{Common, Saving};
+use super::arguments::{Basics, Saving};
 use crate::error::{Code, Result};
 use crate::picture::Prepared;
 use crate::reply::Reply;
@@ -17,8 +17,8 @@ pub enum Style {
 }
 
 impl Style {
-    pub fn of(common: &Common) -> Self {
-        if common.json { Self::Json } else { Self::Readable }
+    pub fn of(basics: &Basics) -> Self {
+        if basics.json { Self::Json } else { Self::Readable }
     }
 }
 

@@ -20,7 +20,7 @@ pub async fn run(person: &Person, read: &Read) -> Result<bool> {
         let reply =
             person.invoke("ctx_vision", "read_text", &read.reading, [("file_path", file.as_ref().into())]).await;
         all_read &= reply.is_ok();
-        match (read.reading.common.json, batch.is_several) {
+        match (read.reading.common.basics.json, batch.is_several) {
             (true, true) => batch.say_line(&file, &reply),
             (true, false) => output::say_json(&format!("{:#}", reply.envelope())),
             (false, _) => batch.progress.suspend(|| print(&reply, batch.is_several.then_some(&file))),

@@ -30,5 +30,5 @@ pub async fn run(person: &Person, redact: &Redact) -> Result<bool> {
             Err(error) => reply.withdraw(error),
         }
     }
-    output::finish(reply, if redact.json { Style::Json } else { Style::Readable }, &Saving::default(), false)
+    output::finish(reply, Style::of(&redact.basics), &Saving::default(), false)
 }

@@ -10,7 +10,7 @@ use crate::reply::Reply;
 
 pub async fn run(person: &Person, text: &Text) -> Result<bool> {
     let mut report =
-        text.report.as_deref().map(|path| Report::to(path, text.asking.common.password.clone())).transpose()?;
+        text.report.as_deref().map(|path| Report::to(path, text.asking.common.basics.password.clone())).transpose()?;
     let batch = Batch::of(&text.paths);
     let mut all_read = batch.is_whole;
     for file in batch.files.iter().map(|file| file.to_string_lossy()) {
@@ -23,7 +23,7 @@ pub async fn run(person: &Person, text: &Text) -> Result<bool> {
             batch.say_line(&file, &reply);
             batch.progress.inc(1);
         } else {
-            output::finish(reply, Style::of(&text.asking.common), &Saving::default(), false)?;
+            output::finish(reply, Style::of(&text.asking.common.basics), &Saving::default(), false)?;
         }
     }
     batch.progress.finish_and_clear();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use cap_fs_ext::{FollowSymlinks, MetadataExt, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, File, OpenOptions};
-use sha2::{Digest, Sha256};
+
 use url::Url;
 
 use super::recording::OnDisk;
@@ -62,21 +62,9 @@ impl Found {
 
     /// For a file that is too large to hold, and that another program reads by its path.
     pub fn hashed_in_place(self) -> Result<OnDisk> {
-        let (mut file, mut hash, mut piece) = (self.file.into_std().take(self.length), Sha256::new(), vec![0; 1 << 20]);
-        loop {
-            match file.read(&mut piece).map_err(|error| unreadable(&self.origin.name, &error))? {
-                0 => {
-                    return Ok(OnDisk {
-                        path: self.path,
-                        length: self.length,
-                        sha256: hex::encode(hash.finalize()),
-                        origin: self.origin,
-                        _copy: None,
-                    });
-                }
-                count => hash.update(&piece[..count]),
-            }
-        }
+        let sha256 = crate::text::sha256_of(self.file.into_std().take(self.length))
+            .map_err(|error| unreadable(&self.origin.name, &error))?;
+        Ok(OnDisk { path: self.path, length: self.length, sha256, origin: self.origin, _copy: None })
     }
 
     /// No more than was measured: the file may be growing.
