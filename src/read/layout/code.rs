@@ -127,10 +127,9 @@ fn pitch(rows: &[Row]) -> Option<f32> {
     }
     // The longer half of the words gives it most exactly.
     words.sort_by_key(|word| std::cmp::Reverse(length(word)));
-    let mut pitches: Vec<f32> =
+    let pitches =
         words[..words.len().div_ceil(2)].iter().map(|word| word.rect.width() as f32 / expected_width(word)).collect();
-    pitches.sort_by(f32::total_cmp);
-    let pitch = pitches[pitches.len() / 2];
+    let pitch = super::median(pitches)?;
     (share_fitting(rows, pitch)? >= FITTING_SHARE && has_wide_spaces(rows, pitch)).then_some(pitch)
 }
 
@@ -151,9 +150,8 @@ fn typed(rows: &[Row], pitch: f32) -> String {
     // A misread character shifts a word's middle, so its ink decides where the two disagree.
     let start_of = |word: &Word| start_of(word).clamp(word.rect.left as f32 - 0.4 * pitch, word.rect.left as f32);
     let margin = rows.iter().map(|row| start_of(&row[0].words[0])).fold(f32::MAX, f32::min);
-    let mut steps: Vec<f32> = rows.windows(2).map(|two| middle_of_row(&two[1]) - middle_of_row(&two[0])).collect();
-    steps.sort_by(f32::total_cmp);
-    let line_height = steps.get(steps.len() / 3).copied().unwrap_or(1.0).max(pitch);
+    let steps = rows.windows(2).map(|two| middle_of_row(&two[1]) - middle_of_row(&two[0])).collect();
+    let line_height = super::lower_third(steps).unwrap_or(1.0).max(pitch);
 
     let mut text = String::new();
     for (at, row) in rows.iter().enumerate() {

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::{Item, Page, Run, middle, rows};
+use super::{Item, LOOSEST_LINES, Page, Run, middle, rows};
 use crate::picture::Rect;
 
 /// More splits than any page needs. It bounds the time that an odd one takes.
@@ -142,14 +142,14 @@ impl<'a> Side<'a> {
 
     /// The lines that do not go on from the one above.
     fn beginnings(&self) -> Vec<&'a Run> {
-        /// In font sizes: the gaps between the lines of tightly and of loosely set text.
+        /// In font sizes: a line that is this near the one above may always go on from it.
         const TIGHT: f32 = 0.7;
-        const LOOSE: f32 = 1.2;
+        /// Tall letters and tails make the gaps within one paragraph vary by this factor.
+        const UNEVENNESS: f32 = 1.4;
         let gap_above =
             |at: usize| (self.runs[at].rect.top as f32 - self.runs[at - 1].rect.bottom as f32) / self.runs[at].size;
-        let mut gaps: Vec<f32> = (1..self.runs.len()).map(gap_above).collect();
-        gaps.sort_by(f32::total_cmp);
-        let widest = gaps.get(gaps.len() / 2).map_or(TIGHT, |usual| (1.4 * usual).clamp(TIGHT, LOOSE));
+        let gaps = (1..self.runs.len()).map(gap_above).collect();
+        let widest = super::median(gaps).map_or(TIGHT, |usual| (UNEVENNESS * usual).clamp(TIGHT, LOOSEST_LINES));
         let follows = |at: usize| at > 0 && gap_above(at) < widest;
         (0..self.runs.len())
             .filter(|&at| !(follows(at) && self.runs[at].starts_small()))

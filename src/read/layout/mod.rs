@@ -27,6 +27,9 @@ use super::reading::Line;
 use super::{Block, Content, Reading, Word};
 use crate::picture::Rect;
 
+/// In font sizes: the widest gap between two lines of one paragraph, as in double-spaced text.
+const LOOSEST_LINES: f32 = 1.2;
+
 /// Runs side by side, from left to right.
 type Row = Vec<Run>;
 
@@ -148,6 +151,17 @@ fn size_of_row(row: &Row) -> f32 {
 fn gap_between(above: &Row, below: &Row) -> f32 {
     let (upper, lower) = (size_of_row(above), size_of_row(below));
     (middle_of_row(below) - middle_of_row(above) - upper.midpoint(lower)) / upper.min(lower)
+}
+
+fn median(mut values: Vec<f32>) -> Option<f32> {
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied()
+}
+
+/// The usual spacing of lines. The median would be a blank line's where paragraphs are short.
+fn lower_third(mut values: Vec<f32>) -> Option<f32> {
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 3).copied()
 }
 
 fn middle_of_row(row: &Row) -> f32 {

@@ -1,6 +1,6 @@
 //! Rows of ordinary text made into headings and paragraphs.
 
-use super::{Draft, Page, Row, bounds, gap_between, runs, size_of_row};
+use super::{Draft, LOOSEST_LINES, Page, Row, bounds, gap_between, runs, size_of_row};
 use crate::read::Content;
 use crate::script;
 
@@ -14,9 +14,8 @@ const SIZE_NOISE: f32 = 1.2;
 const MOST_WORDS_OF_A_HEADING: usize = 18;
 
 pub fn blocks(rows: Vec<Row>, page: &Page) -> Vec<Draft> {
-    let mut gaps: Vec<f32> = rows.windows(2).map(|two| gap_between(&two[0], &two[1])).collect();
-    gaps.sort_by(f32::total_cmp);
-    let usual_gap = gaps.get(gaps.len() / 3).copied().unwrap_or(0.0).min(1.2);
+    let gaps = rows.windows(2).map(|two| gap_between(&two[0], &two[1])).collect();
+    let usual_gap = super::lower_third(gaps).unwrap_or(0.0).min(LOOSEST_LINES);
     let widest_gap = PARAGRAPH_GAP.max(usual_gap + WIDER_THAN_USUAL);
 
     let mut paragraphs: Vec<Vec<Row>> = Vec::new();

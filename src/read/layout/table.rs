@@ -283,8 +283,7 @@ fn usual_gap_between_rows(lines: &[Line]) -> f32 {
             .map(|line| line.gap)
             .collect();
     }
-    gaps.sort_by(f32::total_cmp);
-    gaps.get(gaps.len() / 2).copied().unwrap_or(0.0)
+    super::median(gaps).unwrap_or(0.0)
 }
 
 fn rows_by_text(lines: &[Line], band: Range<usize>, usual_gap: f32) -> Vec<Range<usize>> {
