@@ -67,7 +67,7 @@ impl Fault {
     }
 
     pub fn names_token_parameter(&self) -> bool {
-        matches!(self, Self::Refused(refusal) if refusal.is_bad_request() && refusal.whole.contains("max_completion_tokens"))
+        self.is_bad_request_about(pattern!("max_completion_tokens"))
     }
 
     fn is_bad_request_about(&self, topic: &regex_lite::Regex) -> bool {

@@ -145,3 +145,7 @@ pub fn documented_fields<T: JsonSchema>() -> Vec<(String, String)> {
         |(name, field): (&String, &Value)| Some((name.clone(), field["description"].as_str()?.replace('\n', " ")));
     schema.get("properties").and_then(Value::as_object).into_iter().flatten().filter_map(documented).collect()
 }
+
+pub fn is_required(schema: &Map<String, Value>, name: &str) -> bool {
+    schema.get("required").and_then(Value::as_array).is_some_and(|names| names.contains(&name.into()))
+}

@@ -149,10 +149,7 @@ pub fn outline() -> String {
     ];
     let signature = |component: &Component, entry: &Entry| {
         let schema = entry.schema(component.image_alias);
-        let is_required = |name: &str| {
-            name == "file_path"
-                || schema.get("required").and_then(Value::as_array).is_some_and(|all| all.contains(&name.into()))
-        };
+        let is_required = |name: &str| name == "file_path" || super::arguments::is_required(schema, name);
         let names = schema["properties"]
             .as_object()
             .into_iter()

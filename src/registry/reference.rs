@@ -71,8 +71,7 @@ fn row(name: &str, property: &Value, schema: &Map<String, Value>) -> Option<Stri
         (_, Some((least, most))) => format!("{least} to {most}"),
         _ => property["type"].as_str()?.into(),
     };
-    let is_required =
-        schema.get("required").and_then(Value::as_array).is_some_and(|names| names.contains(&name.into()));
+    let is_required = super::arguments::is_required(schema, name);
     let longest = property.get("maxLength").map(|length| format!(" At most {length} characters.")).unwrap_or_default();
     Some(format!(
         "| `{name}` | {kind}{} | {}{longest} |",

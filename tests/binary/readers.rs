@@ -11,10 +11,6 @@ const TEXT: &str = "Harbour Stores limited\nCoffee 13.50\nGreen tea 3.50\nThank 
 const MISSING: &str = "G6_E_VISION_EXTRA_MISSING";
 const FILES: [(&str, &str); 2] = [("det", "PP-OCRv6_det_small.onnx"), ("rec", "PP-OCRv6_rec_small.onnx")];
 
-fn model_files() -> String {
-    std::env::var("G6_TEST_READER_MODELS").expect("G6_TEST_READER_MODELS names the folder of ppocr's files")
-}
-
 async fn reads_however_the_page_lies(server: &Server, reader: &str) {
     let upright = page(TEXT);
     let (mut dark, mut shaded) = (upright.clone(), upright.clone());

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::spots::Doubt;
-use super::verdicts::Verdicts;
+use super::verdicts::{NAMED_ON_THE_CARD, Verdicts};
 use crate::check::differences::{self, Comparison, Difference};
 use crate::check::{self, stats};
 use crate::error::Result;
@@ -14,7 +14,6 @@ use crate::reply::{Outcome, Part, Risk};
 use crate::text::clip;
 use crate::work::{self, Interest};
 
-const NAMED_ON_THE_CARD: usize = 5;
 /// What the judge holds for each byte of text.
 const MEMORY_PER_BYTE: u64 = 150;
 

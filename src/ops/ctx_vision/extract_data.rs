@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::verdicts::Verdicts;
+use super::verdicts::{NAMED_ON_THE_CARD, Verdicts};
 use super::{Asking, Claim, LONG_ANSWER_TOKENS, Needs, Subject, claimed, not_the_json_asked_for};
 use crate::check::fields::Field;
 use crate::check::{self, Cancelled, Check, Verdict};
@@ -203,8 +203,6 @@ fn valid_data(answer: &Answer, validator: &Validator) -> Result<Value> {
 
 /// Adds the verdict on each value.
 fn grounded(outcome: Outcome, mut output: Extracted, read: &Read, cancelled: Cancelled) -> Done<Extracted> {
-    /// More doubts than this are only in `grounding`.
-    const NAMED_ON_THE_CARD: usize = 5;
     let fields = check::fields::of(&output.data);
     let judgement = check::fields::judge(&fields, &read.readings, cancelled);
     let grounding: Vec<Grounding> =

@@ -12,7 +12,8 @@ use crate::text::clip;
 
 /// With less of the caller's words found than this, the page was hardly checked at all.
 const LEAST_COVERAGE: f64 = 0.5;
-const NAMED_ON_THE_CARD: usize = 5;
+/// More doubts than this would bury the card's message, and are only in the result's list.
+pub const NAMED_ON_THE_CARD: usize = 5;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Verdicts {

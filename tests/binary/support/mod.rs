@@ -27,11 +27,13 @@ pub fn base64(bytes: &[u8]) -> String {
     BASE64_STANDARD.encode(bytes)
 }
 
+pub fn model_files() -> String {
+    std::env::var("G6_TEST_READER_MODELS").expect("G6_TEST_READER_MODELS names the folder of ppocr's files")
+}
+
 /// The key file's lines for the ppocr reader.
 pub fn with_ppocr() -> String {
-    let folder =
-        std::env::var("G6_TEST_READER_MODELS").expect("G6_TEST_READER_MODELS names the folder of ppocr's files");
-    format!("[ocr]\nreader_models = '{folder}'\n")
+    format!("[ocr]\nreader_models = '{}'\n", model_files())
 }
 
 pub fn test_file(name: &str) -> Vec<u8> {
