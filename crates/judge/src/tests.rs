@@ -103,6 +103,8 @@ fn a_value_is_found_in_any_spelling_but_only_whole() {
         ("Date 25/12/2018", json!("2018-12-26"), Open),
         ("Time 7:49 PM", json!("19:49"), Yes),
         ("Total 47.20", json!({"total": 41.2}), No),
+        ("Total 47.20", json!({"totalt": 47.2}), Open),
+        ("Date 04/03/2026", json!({"date": "2026-03-04"}), Open),
     ] {
         let values = json!([value]);
         assert_eq!(verdicts(values::judge(&values, &Case::of(&read(page, Certainty::Sure)))), [expected], "{page}");

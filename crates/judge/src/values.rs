@@ -31,6 +31,16 @@ pub fn judge(data: &serde_json::Value, case: &Case) -> Judgement {
         }
     }
 
+    // Being printed says nothing for a key, and a date that could be two may be the other one.
+    for (finding, pointer) in findings.iter_mut().zip(&json.pointers) {
+        let has_a_key = pointer.split('/').any(|step| !step.is_empty() && step.parse::<usize>().is_err());
+        if finding.verdict == Verdict::Confirmed
+            && (finding.is_ambiguous || (has_a_key && finding.basis == Basis::Anywhere))
+        {
+            finding.verdict = Verdict::Unconfirmed;
+        }
+    }
+
     // A truth value is a claim about a box, and where the page has none it is the caller's own conclusion.
     let has_boxes = page.facts.iter().any(|fact| fact.tick().is_some()) || claims.iter().all(Claim::is_tick);
     let judged = (0..claims.len()).filter(|&at| has_boxes || !claims[at].is_tick());

@@ -37,9 +37,9 @@ pub struct Verdicts {
 impl Verdicts {
     pub fn of(judgement: Judgement, with_confirmed: bool) -> Self {
         let (counts, mut checks) = (judgement.counts(), judgement.checks);
-        let confirmed = || checks.iter().filter(|check| check.verdict == Verdict::Confirmed);
-        let only_printed = confirmed().filter(|check| check.basis == Basis::Anywhere).count();
-        let has_open_date = confirmed().any(|check| check.ambiguous);
+        let is_only_printed = |check: &&Check| check.basis == Basis::Anywhere && check.found.is_some();
+        let only_printed = checks.iter().filter(is_only_printed).count();
+        let has_open_date = checks.iter().any(|check| check.ambiguous);
         checks.retain(|check| with_confirmed || check.verdict != Verdict::Confirmed);
         checks.sort_by_key(|check| check.verdict);
         Self { counts, checks, coverage: judgement.coverage, only_printed, sums: judgement.sums, has_open_date }
@@ -61,8 +61,8 @@ impl Verdicts {
     /// Adds what limits the check to the card.
     pub fn limits_in(&self, outcome: Outcome) -> Outcome {
         let outcome = outcome.noting(self.has_open_date.then_some(
-            "A date was confirmed whose day and month could be the other way round: nothing on the page says which \
-             comes first.",
+            "A date is unconfirmed because its day and month could be the other way round: nothing on the page says \
+             which comes first.",
         ));
         let failures = self
             .sums

@@ -78,6 +78,9 @@ pub fn judge(text: &str, case: &Case) -> Judged {
     let mut judge = Judge::new(&tokens, &claims, &page, &lines, notation);
     let (mut findings, spots) = (judge.findings(), judge.spots());
     judge.judge_meanings(&mut findings, &spots, case);
+    for finding in findings.iter_mut().flatten().filter(|finding| finding.is_ambiguous) {
+        finding.verdict = Verdict::Unconfirmed;
+    }
     if case.has_unread_pages {
         judge.soften_the_end(&mut findings);
     }
