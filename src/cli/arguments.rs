@@ -355,6 +355,10 @@ pub struct Check {
     #[arg(long, value_name = "FILE", group = "claims")]
     #[serde(skip)]
     pub values: Option<PathBuf>,
+    /// A file with the printed label of each value as JSON, such as {"/items/*/net": "Netto"}
+    #[arg(long, value_name = "FILE", conflicts_with = "text")]
+    #[serde(skip)]
+    pub labels: Option<PathBuf>,
     /// List a text's confirmed claims too
     #[arg(long)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]

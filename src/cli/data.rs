@@ -18,7 +18,7 @@ use crate::read::Lacking;
 use crate::reply::{Reply, Risk};
 use crate::source::Source;
 use crate::text;
-use crate::workbook::{Cell, Content, Kind};
+use crate::workbook::{Content, Kind};
 
 /// The column for the whole answer, where the schema names no fields.
 const WHOLE: &str = "data";
@@ -196,7 +196,7 @@ impl Run<'_> {
                 .filter(|_| self.data.csv.is_some())
                 .map_or_else(|| Content::of_json(value), Content::text);
             let name = if pointer.is_empty() { "" } else { field };
-            row.cells.push((field.clone(), Cell { content, doubt: rows::doubts_under(name, &pointer, checks) }));
+            row.cells.push((field.clone(), rows::checked_cell(content, name, &pointer, checks)));
         }
         row.doubts.extend(match &found.grounded {
             Some(grounded) => grounded.checks.is_empty().then(|| "the model found no values".into()),

@@ -34,10 +34,19 @@ pub fn detect(wanted: Option<&str>, convention: Boxes, key: &str, size: Size) ->
     )
 }
 
-pub fn extract(wanted: Option<&str>, schema: &Value) -> String {
+/// `labels_in` is the member of the answer in which the model is to cite the page's labels.
+pub fn extract(wanted: Option<&str>, schema: &Value, labels_in: Option<&str>) -> String {
+    let citing = labels_in.map(|member| {
+        format!(
+            " Add the member \"{member}\", which says where you read each value that has a printed label or column \
+             heading. Copy those words as printed, from the outer to the inner, with * for every index of a list: \
+             [{{\"pointer\": \"/items/*/price\", \"labels\": [\"Unit price\"]}}]."
+        )
+    });
     format!(
-        "{}\nCopy values exactly as they appear, and invent none. Answer with JSON only, valid against this JSON \
+        "{}\nCopy values exactly as they appear, and invent none.{} Answer with JSON only, valid against this JSON \
          Schema:\n{schema}",
-        wanted.unwrap_or("Extract the data from this image.")
+        wanted.unwrap_or("Extract the data from this image."),
+        citing.unwrap_or_default()
     )
 }

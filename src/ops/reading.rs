@@ -13,7 +13,7 @@ use crate::read::{self, Choice, Lacking, ReadBy, Readers, Reading, Wanted};
 use crate::reply::Outcome;
 use crate::source::{Facts, Opened};
 use crate::work;
-use g6_judge::{Cancelled, Case, Pixels};
+use g6_judge::{Cancelled, Case};
 use g6_layout::Furniture;
 
 const PAGES_AT_ONCE: usize = 3;
@@ -84,8 +84,6 @@ pub struct Read {
     pub has_furniture: bool,
     /// Whether a page has pictures of text, and there is no reader for them.
     lacks_a_reader: bool,
-    /// The pages with a chart whose legend the judge needs to see.
-    in_colour: Arc<[Pixels]>,
 }
 
 /// Which pages are enough, and how they are to be joined.
@@ -129,8 +127,8 @@ impl Job<'_> {
     pub async fn read_to_judge(self, call: &Call) -> Result<Read> {
         let opened = self.opened.clone();
         let read = self.read_in_time(call).await?;
-        let in_colour = call.in_time(charts::in_colour(&opened, read.readings.clone())).await.transpose()?;
-        Ok(Read { in_colour: in_colour.unwrap_or_default().into(), ..read })
+        let in_colour = call.in_time(charts::read_in_colour(&opened, read.readings.clone())).await.transpose()?;
+        Ok(Read { readings: in_colour.unwrap_or(read.readings), ..read })
     }
 
     /// One bad page does not lose the others.
@@ -234,7 +232,7 @@ impl Read {
         let has_unread_pages = !self.rest.is_empty()
             || self.has_failures()
             || (self.lacks_a_reader && self.readings.iter().any(is_a_scan));
-        Case { readings: &self.readings, has_unread_pages, is_complete: false, cancelled, in_colour: &self.in_colour }
+        Case { readings: &self.readings, has_unread_pages, is_complete: false, cancelled }
     }
 
     pub fn read_by(&self) -> Vec<ReadBy> {

@@ -93,8 +93,8 @@ pub fn checked(
         }
     }
 
-    // `values` may be an object, an array or JSON text, which no schema that every client takes can say.
-    let values = given.shift_remove("values");
+    // These may be JSON text, and `values` an array too, which no schema that every client takes can say.
+    let loose = ["values", "labels"].map(|name| given.shift_remove_entry(name));
     let mut given = Value::Object(given);
     if let Err(fault) = validator.validate(&given) {
         let path = fault.instance_path().to_string();
@@ -106,9 +106,7 @@ pub fn checked(
             op,
         ));
     }
-    if let Some(values) = values {
-        given["values"] = values;
-    }
+    loose.into_iter().flatten().for_each(|(name, value)| given[name] = value);
     Ok(given)
 }
 

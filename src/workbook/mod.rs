@@ -24,6 +24,8 @@ pub struct Cell {
     pub content: Content,
     /// Why a person should look at it, and on which page.
     pub doubt: Option<String>,
+    /// Whether the doubt is a slight one: the value is printed, and only its meaning is not shown.
+    pub is_only_printed: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -74,7 +76,7 @@ impl Kind {
 
 impl From<Content> for Cell {
     fn from(content: Content) -> Self {
-        Self { content, doubt: None }
+        Self { content, ..Self::default() }
     }
 }
 

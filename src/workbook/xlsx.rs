@@ -11,6 +11,7 @@ use crate::text::clip;
 
 const HEADER: Color = Color::RGB(0xE8_EC_F1);
 const DOUBTFUL: Color = Color::RGB(0xFF_E6_99);
+const ONLY_PRINTED: Color = Color::RGB(0xFF_F6_DB);
 /// In characters. A longer text is wrapped.
 const WIDEST_COLUMN: usize = 60;
 const NARROWEST_COLUMN: usize = 8;
@@ -93,7 +94,7 @@ fn decimals_in(sheet: &Sheet, column: usize) -> u32 {
 fn write_cell(worksheet: &mut Worksheet, row: u32, column: u16, cell: &Cell, decimals: u32) -> Result<(), XlsxError> {
     let mut format = Format::new();
     if let Some(doubt) = &cell.doubt {
-        format = format.set_background_color(DOUBTFUL);
+        format = format.set_background_color(if cell.is_only_printed { ONLY_PRINTED } else { DOUBTFUL });
         worksheet.insert_note(
             row,
             column,

@@ -8,15 +8,14 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use g6_page::entries::Text;
+use g6_page::{Reading, Rect, clip, words};
 use schemars::JsonSchema;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp};
 
-use super::page::Page;
-use super::text::Dispute;
-use g6_page::Rect;
-use g6_page::clip;
-use g6_page::{Reading, words};
+use crate::page::found;
+use crate::text::Dispute;
 
 const LONGEST_SPAN: usize = 240;
 /// Past this the alignment is coarser, never wrong.
@@ -85,7 +84,7 @@ struct Sides<'a> {
     /// Each side's words, case-folded.
     model: &'a [String],
     ocr: &'a [String],
-    page: &'a Page<'a>,
+    page: &'a Text<'a>,
     /// How many more times the model has each word than the OCR; negative where it has fewer.
     excess: HashMap<&'a str, i32>,
     deadline: Instant,
@@ -100,7 +99,7 @@ enum Key<'a> {
 }
 
 pub fn compare(model_words: &[String], disputes: &[Dispute], readings: &[Arc<Reading>]) -> Comparison {
-    let page = Page::of_words(readings);
+    let page = Text::of_words(readings);
     let model: Vec<String> = model_words.iter().map(|word| words::fold(word)).collect();
     let ocr: Vec<String> = page.words.iter().map(|entry| words::fold(&entry.word.text)).collect();
     let mut excess = HashMap::new();
@@ -158,7 +157,7 @@ impl Sides<'_> {
     fn difference(&self, gap: &Gap) -> Difference {
         let (model, ocr) = (&self.model[gap.model.clone()], &self.ocr[gap.ocr.clone()]);
 
-        let found = self.page.found(gap.ocr.clone()).or_else(|| self.page.found(self.around(gap.ocr.start)?));
+        let found = found(self.page, gap.ocr.clone()).or_else(|| found(self.page, self.around(gap.ocr.start)?));
         Difference {
             model: clip(&model.join(" "), LONGEST_SPAN),
             ocr: clip(&ocr.join(" "), LONGEST_SPAN),

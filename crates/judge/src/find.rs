@@ -1,19 +1,18 @@
-//! Looking for a phrase, an amount or a date: placing with no context, and part of a word's spelling besides.
+//! Looking for a phrase, an amount or a date: a search, and part of a word's spelling besides.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::claims::Claim;
-use crate::page::Page;
-use crate::place::anywhere;
 use g6_page::value::atoms::Sign;
 use g6_page::value::{Notation, Value};
+use g6_page::{Reading, Rect, clip, words};
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 
-use g6_page::Rect;
-use g6_page::clip;
-use g6_page::{Reading, words};
+use crate::claims::Claimed;
+use crate::compare::SignRule;
+use crate::page::Page;
+use crate::search::Search;
 
 #[derive(Clone, Serialize, schemars::JsonSchema)]
 pub struct Match {
@@ -63,7 +62,7 @@ fn runs_on(edge: Character, mut beyond: impl Iterator<Item = Character>) -> bool
 /// Case is ignored, and a match is never part of a longer word or number. An amount is found with or without a minus,
 /// unless it is sought with one.
 pub fn find(readings: &[Arc<Reading>], phrase: &str) -> Vec<Match> {
-    let mut claim = Claim::of_text(phrase, Notation::default(), Default::default());
+    let mut claim = Claimed::of_text(phrase, Notation::default());
     claim.atoms.iter_mut().filter(|atom| atom.sign == Sign::Plus).for_each(|atom| atom.sign = Sign::Either);
     for value in claim.value.iter_mut().flat_map(|written| &mut written.meanings) {
         match value {
@@ -71,13 +70,14 @@ pub fn find(readings: &[Arc<Reading>], phrase: &str) -> Vec<Match> {
             _ => {}
         }
     }
-    // The placer takes no notice of signs such as those of "C++".
+    // The search takes no notice of signs such as those of "C++".
     let has_only_values = !phrase.contains(['+', '#', '@', '&', '=', '*', '_', '<', '>']);
     let in_page = |reading: &Arc<Reading>| {
-        let page = Page::with_values(std::slice::from_ref(reading));
-        let places = anywhere::places(&claim, &page, usize::MAX).into_iter().filter(|_| has_only_values);
+        let page = Page::of_figures(std::slice::from_ref(reading));
+        let places =
+            Search::of(&page).places(&claim, SignRule::AsPrinted, usize::MAX).into_iter().filter(|_| has_only_values);
         let mut found = spelt_in(reading, phrase);
-        let meant: Vec<Range<usize>> = places.map(|place| page.words_of(&place)).collect();
+        let meant: Vec<Range<usize>> = places.map(|place| page.text().words_of(&place)).collect();
         let is_new = |words: &Range<usize>| {
             found
                 .get(found.partition_point(|other| other.end <= words.start))

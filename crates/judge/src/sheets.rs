@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use g6_page::entries::{EntryId, Grid, GridRow};
 use g6_page::value::{Value, Written};
+use g6_page::wording::Term;
 use g6_page::{Cell, Certainty, Reading};
 
-use crate::Case;
-use crate::page::{Grid, GridRow, Page};
-use crate::sums::{self, Sum};
-use crate::vocabulary::Term;
+use crate::page::Page;
+use crate::sums::Sum;
 
 pub struct Sheets {
     pub tables: Vec<Sheet>,
@@ -32,9 +32,9 @@ pub struct Entry {
 }
 
 pub fn sheets(readings: &[Arc<Reading>]) -> Sheets {
-    let page = Page::new(&Case::of(readings));
-    let sums = sums::of_page(&page);
-    let failures: HashMap<usize, &Sum> =
+    let page = Page::of(readings);
+    let sums = page.own_sums();
+    let failures: HashMap<EntryId, &Sum> =
         sums.iter().filter(|sum| !sum.holds).filter_map(|sum| Some((sum.result?, sum))).collect();
     let sheet = |grid: &Grid| {
         let are_codes: Vec<bool> =
@@ -46,32 +46,40 @@ pub fn sheets(readings: &[Arc<Reading>]) -> Sheets {
                 .map(|(cell, &is_code)| entry(&page, row, cell, is_code, &failures))
                 .collect()
         };
-        let header = grid.headings.iter().filter(|_| grid.has_header()).map(|heading| heading.text.clone()).collect();
+        let header = grid
+            .headings
+            .iter()
+            .filter(|_| grid.has_header())
+            .map(|heading| heading.map(|name| page.entries[name].text.clone()).unwrap_or_default())
+            .collect();
         Some(Sheet { header, rows: grid.cells.iter().map(row).collect(), first_page: grid.cells.first()?.reading.page })
     };
-    let tables = page.grids.iter().filter_map(sheet).collect();
+    let tables = page.entries.grids().filter_map(sheet).collect();
     Sheets { tables, sums }
 }
 
 /// Where some numbers of a column have leading zeros, the others are codes too.
 fn holds_identifiers(page: &Page, grid: &Grid, column: usize) -> bool {
-    let mut facts = grid.rows.iter().flat_map(|&row| page.facts_at(row, column)).map(|fact| &page.facts[fact]);
-    let is_code = |fact: &crate::page::Fact| {
-        fact.amount().is_none()
-            && page.atoms[fact.written.atoms.start].text.starts_with('0')
-            && matches!(fact.written.meanings[0], Value::Identifier(_))
+    let entries = &page.entries;
+    let mut figures = grid.rows.iter().flat_map(|&row| entries.figures_at(row, column)).map(|figure| &entries[figure]);
+    let is_code = |figure: &g6_page::entries::Entry| {
+        entries.text.atoms[figure.atoms().start].text.starts_with('0')
+            && matches!(figure.meanings(), [Value::Identifier(_)])
     };
-    grid.headings[column].name.has(Term::Number) || facts.any(is_code)
+    grid.headings[column].is_some_and(|heading| entries[heading].wording.has(Term::Number)) || figures.any(is_code)
 }
 
-fn entry(page: &Page, row: &GridRow, cell: &Cell, is_code: bool, failures: &HashMap<usize, &Sum>) -> Entry {
+fn entry(page: &Page, row: &GridRow, cell: &Cell, is_code: bool, failures: &HashMap<EntryId, &Sum>) -> Entry {
     let (printed, words) = (cell.text.to_string(), cell.words.iter().map(|word| row.first_word + word));
-    let fact = words.clone().next().and_then(|first| page.facts_in(&(first..first + 1)).next());
-    // The page's own fact knows its year, and the whole cell's text whether there is more in it.
-    let whole = Written::of(&printed, page.notation)
+    let figure = words.clone().next().and_then(|first| page.entries.figures_in(&(first..first + 1)).next());
+    // The page's own figure knows its year, and the whole cell's text whether there is more in it.
+    let whole = Written::of(&printed, page.text().notation)
         .filter(|_| !printed.contains(['=', '+', '~', '<', '>', '±']) || printed.starts_with('+'));
     let written = whole.as_ref().map(|whole| {
-        fact.map(|fact| &page.facts[fact].written).filter(|own| own.is_date() == whole.is_date()).unwrap_or(whole)
+        figure
+            .and_then(|figure| page.entries[figure].written())
+            .filter(|own| own.is_date() == whole.is_date())
+            .unwrap_or(whole)
     });
     let is_open = written
         .is_some_and(|written| written.meanings.len() > 1 && !matches!(written.meanings[0], Value::Identifier(_)));
@@ -81,7 +89,7 @@ fn entry(page: &Page, row: &GridRow, cell: &Cell, is_code: bool, failures: &Hash
         _ => false,
     });
     let is_unsure = words.clone().any(|word| page.certainty(word..word + 1) == Certainty::Doubtful);
-    let doubt = match fact.and_then(|fact| failures.get(&fact)) {
+    let doubt = match figure.and_then(|figure| failures.get(&figure)) {
         Some(sum) => Some(format!("{}.", sum.in_words())),
         None if is_unsure => Some("It is hard to read, and may be wrong.".into()),
         None if is_open && written.is_some_and(Written::is_date) => {

@@ -24,6 +24,7 @@ fn verdicts(judgement: Judgement) -> Vec<Verdict> {
 #[test]
 fn each_claim_of_a_text_gets_its_verdict() {
     let ledger = "Bakery -4.80 995.20\nSalary 2100.00 3095.20";
+    let rows = "Bakery   -4.80     995.20\nSalary   2100.00   3095.20";
     for (page, text, expected) in [
         (RECEIPT, "Total 1,041.20", vec![Yes]),
         (RECEIPT, "**Total:** 1041.20", vec![Yes]),
@@ -36,7 +37,11 @@ fn each_claim_of_a_text_gets_its_verdict() {
         (RECEIPT, "Goods are returnable", vec![No]),
         (RECEIPT, "Parking 77.00", vec![Open]),
         (ledger, "Salary 3095.20 2100.00", vec![No, No]),
-        (ledger, "Name,Sum,Left\rBakery,-4.80,995.20\r \r,,\rSalary,2100.00,3095.20", vec![Yes; 4]),
+        (
+            &format!("Name     Sum       Left\n{rows}"),
+            "Name,Sum,Left\rBakery,-4.80,995.20\r \r,,\rSalary,2100.00,3095.20",
+            vec![Yes; 4],
+        ),
         ("Issued 4 March 2026", "Issued 4 Mar 2026", vec![Yes, Yes]),
         ("Total 420", "Total 4.20", vec![Open]),
         ("Tea\nUSD1.50 1 USD1.50", "Tea\nUSD1.00", vec![Open]),
@@ -107,6 +112,10 @@ fn a_value_is_found_in_any_spelling_but_only_whole() {
         ("Date 04/03/2026", json!({"date": "2026-03-04"}), Open),
     ] {
         let values = json!([value]);
-        assert_eq!(verdicts(values::judge(&values, &Case::of(&read(page, Certainty::Sure)))), [expected], "{page}");
+        assert_eq!(
+            verdicts(values::judge(&values, &Labels::default(), &Case::of(&read(page, Certainty::Sure)))),
+            [expected],
+            "{page}"
+        );
     }
 }

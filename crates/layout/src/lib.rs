@@ -9,14 +9,17 @@
 //!    [`columns`] and between [`text_boxes`], again and again.
 //! 5. Each column is read from the top: stretches of aligned runs are tables ([`open_tables`]) unless they are
 //!    [`formulas`], fixed-width lines are [`code`], and the rest is [`prose`], with its [`headings`] and [`lists`].
-//! 6. One pass over the [`document`] finds its furniture, its headings' levels and the tables that go on.
+//! 6. Labels are paired with their values as [`fields`], and the values of [`charts`] with their categories.
+//! 7. One pass over the [`document`] finds its furniture, its headings' levels and the tables that go on.
 //!
 //! Distances are measured in font sizes, so that the rules hold for a PDF and a photo alike.
 
 mod cells;
+mod charts;
 mod code;
 mod columns;
 mod document;
+mod fields;
 mod figures;
 mod formulas;
 mod frames;
@@ -41,6 +44,7 @@ mod text_boxes;
 mod text_lines;
 mod tight_cells;
 
+pub use self::charts::{Pixels, read_charts};
 pub use self::document::{Furniture, join_pages};
 use self::rules::Rules;
 use self::runs::Run;
@@ -115,12 +119,16 @@ pub fn arrange(marks: Marks) -> Reading {
         paper.blocks.iter_mut().take(1).for_each(|first| first.begins_a_paper = true);
         reading.append(paper);
     }
+    read_charts(&mut reading, None);
     reading
 }
 
 fn arrange_paper(mut marks: Marks) -> Reading {
     let stamps = figures::stamps(std::mem::take(&mut marks.stamps));
-    assembled(panes::part(marks).into_iter().flat_map(drafts_of_a_pane).chain(stamps).collect())
+    let rules = marks.rules.clone();
+    let mut reading = assembled(panes::part(marks).into_iter().flat_map(drafts_of_a_pane).chain(stamps).collect());
+    reading.fields = fields::find(&reading, &rules);
+    reading
 }
 
 fn drafts_of_a_pane(Marks { words, rules, figures, .. }: Marks) -> Vec<Draft> {

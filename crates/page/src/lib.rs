@@ -1,9 +1,14 @@
 //! What a page says, as plain data: its words, and the tree of blocks that they stand in.
 //!
 //! A reader gives [`Marks`], and the layout makes a [`Reading`] of them. [`markdown`], spreadsheets and the judge are
-//! all views of that one tree, and all read its numbers and dates through [`value`].
+//! all views of that one tree, and all read its numbers and dates through [`value`]. [`entries`] lists each
+//! printed value once, with all that the page calls it.
 
+mod chart;
+pub mod entries;
+mod field;
 mod geometry;
+pub mod languages;
 pub mod markdown;
 mod marks;
 mod orientation;
@@ -15,11 +20,14 @@ mod text;
 mod tree;
 pub mod value;
 mod word;
+pub mod wording;
 pub mod words;
 
 #[doc(hidden)]
 pub use regex_lite;
 
+pub use self::chart::{Category, Chart, ChartValue};
+pub use self::field::{Field, Placing};
 pub use self::geometry::{Area, Rect, Size};
 pub use self::marks::Marks;
 pub use self::orientation::Orientation;

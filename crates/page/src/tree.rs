@@ -5,7 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Orientation, Passage, Rect, Table, Word, joined};
+use crate::{Chart, Field, Orientation, Passage, Rect, Table, Word, joined};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -101,6 +101,13 @@ pub struct Reading {
     pub words: Vec<Word>,
     pub lines: Vec<Line>,
     pub blocks: Vec<Block>,
+    /// Labels with their values, wherever the two stand in the reading order.
+    pub fields: Vec<Field>,
+    pub charts: Vec<Chart>,
+    /// The words that are an axis's ticks.
+    pub ticks: Vec<usize>,
+    /// Whether only the page's colours can tell a chart's series apart.
+    pub needs_colour: bool,
     /// The ruled lines that the layout went by, in source pixels.
     pub rules: Vec<Rect>,
     /// Places that look like text and were not read, in source pixels.
@@ -151,6 +158,10 @@ impl Reading {
         };
         self.lines.extend(other.lines.into_iter().map(moved));
         self.words.extend(other.words);
+        self.fields.extend(other.fields.into_iter().map(|field| field.moved_by(words)));
+        self.charts.extend(other.charts.into_iter().map(|chart| chart.moved_by(words)));
+        self.ticks.extend(other.ticks.into_iter().map(|word| word + words));
+        self.needs_colour |= other.needs_colour;
         for mut block in other.blocks {
             block.words = block.words.start + words..block.words.end + words;
             if let Content::Table(table) = &mut block.content {

@@ -1,7 +1,9 @@
 //! Words as they are compared: folded, and the numbers in them.
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
+use crate::languages::KNOWN;
 use crate::pattern;
 
 pub fn fold(word: &str) -> String {
@@ -47,17 +49,9 @@ pub fn shapes(letters: &str) -> String {
     letters.chars().map(shape).collect()
 }
 
-/// In English, German, French, Spanish, Italian, Portuguese and Dutch. `letters` is folded.
+/// `letters` is folded.
 pub fn is_negation(letters: &str) -> bool {
-    const WORDS: [&str; 25] = [
-        "no", "not", "non", "none", "nor", "never", "neither", "nothing", "without", "cannot", "nicht", "kein",
-        "keine", "keinen", "ohne", "nie", "pas", "sans", "jamais", "nunca", "senza", "não", "niet", "geen", "zonder",
-    ];
-    const BEFORE_NT: [&str; 16] = [
-        "is", "are", "was", "were", "do", "does", "did", "has", "have", "had", "ca", "wo", "could", "would", "should",
-        "must",
-    ];
-    WORDS.contains(&letters) || letters.strip_suffix("nt").is_some_and(|verb| BEFORE_NT.contains(&verb))
+    KNOWN.negations.contains(letters)
 }
 
 /// A word without what readers differ in harmlessly: its case, and all punctuation but a point between digits.
@@ -110,4 +104,25 @@ pub fn is_an_iban(word: &str) -> bool {
     let digits = || word[4..].chars().chain(word[..4].chars()).filter_map(|character| character.to_digit(36));
     pattern!(r"^[A-Z]{2}\d\d[A-Z\d]{11,30}$").is_match(word)
         && digits().fold(0, |rest, digit| (rest * if digit < 10 { 10 } else { 100 } + digit) % 97) == 1
+}
+
+/// What two spellings of one text share: its letters and digits, and the marks that change what it says, such as a
+/// decimal point or the signs of "-5", "A+" and "<0.1".
+pub fn spelling(text: &str) -> String {
+    /// In characters, as "AB-" and "BBB-" have.
+    const LONGEST_GRADE: usize = 4;
+    let characters: Vec<char> = fold(text).nfkc().collect();
+    let is_digit = |at: usize| characters.get(at).is_some_and(char::is_ascii_digit);
+    let is_blank = |at: usize| characters.get(at).is_none_or(|character| character.is_whitespace());
+    let kept = characters.iter().enumerate().filter_map(|(at, &character)| {
+        let (before, after) = (at.wrapping_sub(1), at + 1);
+        let ends_a_grade = is_blank(after) && !is_blank(before) && characters.len() <= LONGEST_GRADE;
+        match character {
+            '.' | ',' if is_digit(before) && is_digit(after) => Some('.'),
+            '-' | '−' if (is_blank(before) && is_digit(after)) || ends_a_grade => Some('-'),
+            '+' | '<' | '>' | '≤' | '≥' => Some(character),
+            _ => (character.is_alphanumeric() || is_combining_mark(character)).then_some(character),
+        }
+    });
+    kept.collect()
 }

@@ -13,7 +13,7 @@ use crate::reply::{Done, Outcome, Output, Part};
 use crate::source::Source;
 use crate::text::json_len;
 use crate::work::{self, Interest};
-use g6_judge::{Omission, Verdict};
+use g6_judge::{Labels, Omission, Verdict};
 
 /// A book of several hundred pages.
 const MOST_BYTES: usize = 2 << 20;
@@ -30,6 +30,11 @@ pub struct CheckReading {
     #[serde(default)]
     #[schemars(schema_with = "any_json")]
     values: Option<Value>,
+    /// With values, give each one's printed label or heading: {"/wages": "1 Wages, tips", "/sales": ["Revenue",
+    /// "2025"], "/items/*/net": "Netto"}.
+    #[serde(default)]
+    #[schemars(schema_with = "any_json")]
+    labels: Option<Value>,
     /// Such as "2", "1-3,7" or "5-". All by default.
     pages: Option<Pages>,
     /// Check only against [left, top, right, bottom].
@@ -51,14 +56,14 @@ fn any_json(_: &mut SchemaGenerator) -> Schema {
 
 enum Claims {
     Text(String),
-    Values(Value),
+    Values(Value, Labels),
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Checked {
     #[serde(flatten)]
     pub verdicts: Verdicts,
-    /// With `complete`: the numbers and negations on the page that the text lacks.
+    /// With `complete`: the numbers and negations on the page that the text lacks, or the rows that `values` lacks.
     #[serde(skip_serializing_if = "Option::is_none")]
     omitted: Option<Vec<Omission>>,
     /// Which of `text_layer`, `ppocr` and `tesseract` were used.
@@ -73,8 +78,8 @@ impl Op for CheckReading {
 
     const NAME: &'static str = "check_reading";
     const SUMMARY: &'static str = "Checks what you read in a picture or PDF, with no model. Each value is confirmed \
-                                   (right, in that role, row and column), contradicted (with what is printed) or \
-                                   unconfirmed, and the sums are checked.";
+                                   (printed under that label, row and column), contradicted or unconfirmed, and \
+                                   sums are checked. Always cite `labels` with `values`.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/invoice.pdf", "text": "Total due 1,284.50"}"#;
     const PERMISSION: Permission = Permission::NeededLater("Tesseract as its reader", START_TESSERACT);
 
@@ -83,8 +88,8 @@ impl Op for CheckReading {
     }
 
     async fn run(mut self, call: &Call) -> Result<Done<Checked>> {
-        let (text, values) = (self.text, self.values);
-        let claims = work::blocking(move || Claims::of(text, values)).await?;
+        let (text, values, labels) = (self.text, self.values, self.labels);
+        let claims = work::blocking(move || Claims::of(text, values, labels)).await?;
         let readers = self.readers.find(call, Lacking::Reader)?;
         let pages = Pages::chosen(self.pages, &mut self.picture, Some(Pages::all()))?;
         let opened = call.open(self.picture, Limits::READ).await?;
@@ -102,11 +107,11 @@ impl Op for CheckReading {
             let case = g6_judge::Case { is_complete: is_complete && !case.has_unread_pages, ..case };
             Ok(match &claims {
                 Claims::Text(text) => g6_judge::text::judge(text, &case).judgement,
-                Claims::Values(values) => g6_judge::values::judge(values, &case),
+                Claims::Values(values, labels) => g6_judge::values::judge(values, labels, &case),
             })
         };
         let mut judgement = call.session.resources.heavy(memory, judge).await?;
-        let omitted = (is_complete && is_text).then(|| std::mem::take(&mut judgement.omitted));
+        let omitted = is_complete.then(|| std::mem::take(&mut judgement.omitted));
         let verdicts = Verdicts::of(judgement, self.all.unwrap_or(!is_text));
 
         let doubts = if self.show_disputes == Some(false) { Vec::new() } else { verdicts.doubts() };
@@ -121,6 +126,7 @@ impl Op for CheckReading {
         )
         .read_by(read.reader_names())
         .noting(read.page_notes(&facts))
+        .noting(verdicts.advice_on_labels(is_text))
         .noting(is_too_late.then_some("There was no time left for a picture of the doubtful spots."))
         .noting(gallery.as_ref().map(|_| "The picture shows the doubtful spots, numbered as in `checks`."));
         let outcome =
@@ -134,20 +140,24 @@ impl Op for CheckReading {
 }
 
 impl Claims {
-    fn of(text: Option<String>, values: Option<Value>) -> Result<Self> {
+    fn of(text: Option<String>, values: Option<Value>, labels: Option<Value>) -> Result<Self> {
         let invalid = |cause: &str| {
             Code::Input.error(cause, "Give what you read as `text`, or as a JSON object or array in `values`.")
         };
         // Some clients fill every optional argument, with an empty one.
         let values =
             values.filter(|values| *values != "" && values.as_object().is_none_or(|fields| !fields.is_empty()));
+        let labels = labels_of(labels)?;
         let claims = match (text.filter(|text| !text.trim().is_empty()), values) {
+            (Some(_), None) if !labels.0.is_empty() => {
+                return Err(invalid("`labels` goes with `values`. A text has its labels in its own lines."));
+            }
             (Some(text), None) => Self::Text(text),
             (None, Some(Value::String(json))) => {
                 let parsed = serde_json::from_str(without_fence(&json));
-                Self::Values(parsed.map_err(|error| invalid(&format!("`values` is not valid JSON: {error}.")))?)
+                Self::Values(parsed.map_err(|error| invalid(&format!("`values` is not valid JSON: {error}.")))?, labels)
             }
-            (None, Some(values)) => Self::Values(values),
+            (None, Some(values)) => Self::Values(values, labels),
             (None, None) => return Err(invalid("There is nothing to check.")),
             (Some(_), Some(_)) => {
                 return Err(invalid("`text` and `values` are both given, and only one can be checked at a time."));
@@ -156,10 +166,10 @@ impl Claims {
         match &claims {
             _ if claims.bytes() > MOST_BYTES => Err(Code::TooLarge
                 .error("What is to be checked takes more than 2 MiB.", "Check it in parts, with `pages`.")),
-            Self::Values(values) if !(values.is_object() || values.is_array()) => {
+            Self::Values(values, _) if !(values.is_object() || values.is_array()) => {
                 Err(invalid("`values` is not an object or an array."))
             }
-            Self::Values(values) if !g6_judge::has_claims(values) => {
+            Self::Values(values, _) if !g6_judge::has_claims(values) => {
                 Err(invalid("`values` holds no string or number."))
             }
             _ => Ok(claims),
@@ -169,9 +179,26 @@ impl Claims {
     fn bytes(&self) -> usize {
         match self {
             Self::Text(text) => text.len(),
-            Self::Values(values) => json_len(values).max(g6_judge::bytes_of_pointers(values) / 4),
+            Self::Values(values, labels) => {
+                json_len(values).max(g6_judge::bytes_of_pointers(values) / 4) + json_len(labels)
+            }
         }
     }
+}
+
+/// Some clients send an object as a string, and fill every optional argument with an empty one.
+pub fn labels_of(labels: Option<Value>) -> Result<Labels> {
+    let parsed = match labels.filter(|labels| *labels != "" && !labels.is_null()) {
+        None => return Ok(Labels::default()),
+        Some(Value::String(json)) => serde_json::from_str(without_fence(&json)),
+        Some(labels) => serde_json::from_value(labels),
+    };
+    parsed.map_err(|error| {
+        Code::Input.error(
+            format!("`labels` is not understood: {}.", crate::text::clip(&error.to_string(), 200)),
+            r#"Give it as {"/wages": "1 Wages, tips", "/sales": ["Revenue", "2025"], "/items/*/net": "Netto"}."#,
+        )
+    })
 }
 
 /// A model's JSON is often saved with the Markdown fence that it came in.
@@ -204,7 +231,8 @@ impl Output for Checked {
                 .as_ref()
                 .map(|found| format!("  (page {}: {})", found.page, found.line))
                 .unwrap_or_default();
-            format!("{verdict:<13}{field}{}{printed}{place}", check.claim)
+            let reason = check.reason.map(|reason| format!("  {}.", reason.in_words())).unwrap_or_default();
+            format!("{verdict:<13}{field}{}{printed}{reason}{place}", check.claim)
         };
         let omitted =
             self.omitted.iter().flatten().map(|Omission { text, found }| {

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::citing;
 use super::verdicts::{NAMED_ON_THE_CARD, Verdicts};
 use super::{Asking, Claim, LONG_ANSWER_TOKENS, Needs, Subject, claimed, not_the_json_asked_for};
 use crate::document::Limits;
@@ -16,7 +17,7 @@ use crate::read::{Lacking, Readers};
 use crate::reply::{Cut, Done, Outcome, Output, Part, Risk, cut_by_rank};
 use crate::text::{clip, json_len};
 use crate::work::{self, Interest};
-use g6_judge::{Cancelled, Check, Sum, Verdict};
+use g6_judge::{Cancelled, Check, Labels, Reason, Sum, Verdict};
 
 const MAX_SCHEMA_BYTES: usize = 64 << 10;
 
@@ -61,8 +62,8 @@ impl Output for Extracted {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Grounded {
-    /// With `ocr_check`: for each value its `pointer`, whether it `appears`, its `verdict`, and where known what is
-    /// `printed`, the `line`, `page` and `box`.
+    /// With `ocr_check`: for each value its `pointer`, whether it `appears`, its `verdict`, the `reason` if that is
+    /// unconfirmed, and where known what is `printed`, its `label`, the `line`, `page` and `box`.
     pub grounding: Groundings,
     grounding_count: usize,
     /// With `ocr_check`: the sums that were tried, as `check_reading` gives them.
@@ -91,6 +92,8 @@ pub struct Grounding {
     appears: bool,
     pub verdict: Verdict,
     #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<Reason>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub printed: Option<String>,
     basis: g6_judge::Basis,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -108,7 +111,8 @@ impl Grounding {
             pointer,
             basis: check.basis,
             label: check.label.clone(),
-            appears: found.is_some() && check.printed.is_none(),
+            appears: check.is_printed,
+            reason: check.reason,
             verdict: check.verdict,
             printed: check.printed.clone(),
             line: found.map(|found| found.line.clone()),
@@ -146,16 +150,20 @@ impl Op for ExtractData {
         }
         let subject = Subject::of(&opened, pages.of(opened.document())?, region, Needs::for_model(&model)).await?;
         let schema = Value::from(self.schema);
-        let prompt = prompts::framed(&prompts::extract(self.prompt.as_deref(), &schema), subject.is_sheet());
+        let cites = readers.is_some() && citing::has_room_in(&schema);
+        let asked = if cites { citing::added_to(schema.clone()) } else { schema.clone() };
+        let prompt = prompts::extract(self.prompt.as_deref(), &asked, cites.then_some(citing::MEMBER));
+        let prompt = prompts::framed(&prompt, subject.is_sheet());
         let max_tokens = self.asking.max_tokens.unwrap_or(LONG_ANSWER_TOKENS);
         let job =
             |(readers, opened)| Job { readers, opened, facts: &subject.facts, pages: subject.pages.clone(), region };
         let reading = OptionFuture::from(readers.as_ref().zip(Some(opened)).map(|both| job(both).read_all(call)));
 
-        let question = Question { pictures: &subject.for_model, prompt: &prompt, max_tokens, schema: Some(&schema) };
+        let question = Question { pictures: &subject.for_model, prompt: &prompt, max_tokens, schema: Some(&asked) };
         let (answer, reading) = tokio::try_join!(model.ask(question), async { reading.await.transpose() })?;
 
-        let (data, answer) = work::blocking(move || Ok((valid_data(&answer, &validator(&schema)?)?, answer))).await?;
+        let parse = move || Ok((valid_data(&answer, &validator(&schema)?, cites)?, answer));
+        let (Filled { data, labels }, answer) = work::blocking(parse).await?;
         let is_shrunk = subject.for_model.iter().any(|sent| sent.mapping().scale() < 0.35);
         let outcome = claimed(
             &model,
@@ -178,6 +186,7 @@ impl Op for ExtractData {
             Ok(grounded(
                 read.noted_in(done.outcome, &readers).read_by(read.reader_names()),
                 done.output,
+                &labels,
                 &read,
                 &cancelled,
             ))
@@ -200,10 +209,16 @@ pub fn validator(schema: &Value) -> Result<Validator> {
     jsonschema::validator_for(schema).map_err(|error| invalid(&error.to_string()))
 }
 
-fn valid_data(answer: &Answer, validator: &Validator) -> Result<Value> {
+struct Filled {
+    data: Value,
+    labels: Labels,
+}
+
+fn valid_data(answer: &Answer, validator: &Validator, cites: bool) -> Result<Filled> {
     let mut first_fault = None;
-    for candidate in json::candidates(&answer.text) {
-        let Err(fault) = validator.validate(&candidate) else { return Ok(candidate) };
+    for mut data in json::candidates(&answer.text) {
+        let labels = if cites { citing::taken_from(&mut data) } else { Labels::default() };
+        let Err(fault) = validator.validate(&data) else { return Ok(Filled { data, labels }) };
         first_fault.get_or_insert_with(|| {
             format!("does not fit the schema at '{}': {}", fault.instance_path(), fault.masked())
         });
@@ -212,12 +227,19 @@ fn valid_data(answer: &Answer, validator: &Validator) -> Result<Value> {
 }
 
 /// Adds the verdict on each value.
-fn grounded(outcome: Outcome, mut output: Extracted, read: &Read, cancelled: Cancelled) -> Done<Extracted> {
-    let judgement = g6_judge::values::judge(&output.data, &read.case(cancelled));
+fn grounded(
+    outcome: Outcome,
+    mut output: Extracted,
+    labels: &Labels,
+    read: &Read,
+    cancelled: Cancelled,
+) -> Done<Extracted> {
+    let judgement = g6_judge::values::judge(&output.data, labels, &read.case(cancelled));
     let (checks, verdicts) = (judgement.checks.clone(), Verdicts::of(judgement, false));
     let grounding: Vec<Grounding> = checks.iter().map(|check| Grounding::of(&output.data, check)).collect();
     let is_absent = |value: &&Grounding| {
-        !value.appears && value.verdict == Verdict::Unconfirmed && value.value.as_f64() != Some(0.0)
+        let needs_no_print = value.value.is_boolean() || value.value.as_f64() == Some(0.0);
+        !value.appears && value.verdict == Verdict::Unconfirmed && !needs_no_print
     };
     let absent: Vec<String> = grounding
         .iter()

@@ -3,6 +3,7 @@
 pub mod answer;
 mod blocks;
 pub mod check_reading;
+mod citing;
 pub mod compare;
 mod cross_check;
 pub mod describe;

@@ -8,7 +8,7 @@ use crate::ops::plural;
 use crate::ops::reading::Place;
 use crate::reply::{Outcome, Risk};
 use crate::text::clip;
-use g6_judge::{Basis, Check, Counts, Fault, Judgement, Sum, Verdict};
+use g6_judge::{Check, Counts, Fault, Judgement, Reason, Sum, Verdict};
 
 /// With less of the caller's words found than this, the page was hardly checked at all.
 const LEAST_COVERAGE: f64 = 0.5;
@@ -21,28 +21,31 @@ pub struct Verdicts {
     pub counts: Counts,
     /// The worst first: each `claim` with its `verdict`, its place in the text (`at`) or the JSON (`pointer`), and
     /// its `basis` (`label`, `cell`, `place` or `anywhere`), and where known what is `printed`, the page's `label`
-    /// for it, the `line`, `page` and `box`. A date that could be two has `ambiguous`.
+    /// for it, the `line`, `page` and `box`. An unconfirmed one has a `reason`: `not_found`, `only_printed`,
+    /// `other_meaning`, `ambiguous`, `illegible` or `page_not_read`. A date that could be two has `ambiguous`.
     pub checks: Vec<Check>,
     /// The share of the caller's words that were found, from 0 to 1.
     pub coverage: f64,
-    /// How many of the confirmed are only known to be printed somewhere, since nothing said what they mean.
+    /// How many are only known to be printed somewhere. They are unconfirmed, unless they have no key at all.
     pub only_printed: usize,
     /// The sums that were tried, failures first: each `rule`, whether it `holds`, what was `expected` and `found`, and
     /// whose `fault` a failure is (`reading`, `page` or `unknown`).
     pub sums: Vec<Sum>,
     #[serde(skip)]
     has_open_date: bool,
+    #[serde(skip)]
+    unused_labels: Vec<String>,
 }
 
 impl Verdicts {
     pub fn of(judgement: Judgement, with_confirmed: bool) -> Self {
         let (counts, mut checks) = (judgement.counts(), judgement.checks);
-        let is_only_printed = |check: &&Check| check.basis == Basis::Anywhere && check.found.is_some();
-        let only_printed = checks.iter().filter(is_only_printed).count();
+        let only_printed = checks.iter().filter(|check| check.is_only_printed()).count();
         let has_open_date = checks.iter().any(|check| check.ambiguous);
         checks.retain(|check| with_confirmed || check.verdict != Verdict::Confirmed);
         checks.sort_by_key(|check| check.verdict);
-        Self { counts, checks, coverage: judgement.coverage, only_printed, sums: judgement.sums, has_open_date }
+        let Judgement { coverage, sums, unused_labels, .. } = judgement;
+        Self { counts, checks, coverage, only_printed, sums, has_open_date, unused_labels }
     }
 
     /// Whether a claim is contradicted, or makes a sum fail.
@@ -56,6 +59,12 @@ impl Verdicts {
             "Of {}: {confirmed} confirmed, {contradicted} contradicted, {unconfirmed} unconfirmed.",
             plural(confirmed + contradicted + unconfirmed, "claim")
         )
+    }
+
+    /// For a caller that can see the page.
+    pub fn advice_on_labels(&self, is_text: bool) -> Vec<String> {
+        let only_printed = self.checks.iter().filter(|check| check.reason == Some(Reason::OnlyPrinted)).count();
+        advice_on_labels(only_printed, &self.unused_labels, is_text)
     }
 
     /// Adds what limits the check to the card.
@@ -117,6 +126,26 @@ impl Verdicts {
         };
         (1..).zip(&self.checks).filter_map(doubt).take(super::spots::MOST_SPOTS).collect()
     }
+}
+
+pub fn advice_on_labels(only_printed: usize, unused: &[String], is_text: bool) -> Vec<String> {
+    let how = if is_text { "as `values`, with their printed `labels`" } else { "again with their printed `labels`" };
+    let to_cite = (only_printed > 0).then(|| {
+        format!(
+            "Nothing ties {} to a meaning (`only_printed`). To confirm them, give them {how}.",
+            plural(only_printed, "printed value")
+        )
+    });
+    let named: Vec<String> =
+        unused.iter().take(NAMED_ON_THE_CARD).map(|pointer| format!("'{}'", clip(pointer, 50))).collect();
+    let astray = (!unused.is_empty()).then(|| {
+        format!(
+            "`labels` has {} with no value, such as {}. Write one as /items/*/price.",
+            plural(unused.len(), "pointer"),
+            named.join(", ")
+        )
+    });
+    to_cite.into_iter().chain(astray).collect()
 }
 
 fn printed(check: &Check) -> String {

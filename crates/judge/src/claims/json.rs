@@ -1,36 +1,51 @@
 //! The claims in JSON: its strings, numbers and truth values, with their keys and records.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use g6_page::value::{Notation, Written, atoms, key_of_amount};
-use serde_json::Value as Json;
+use g6_page::value::Notation;
+use g6_page::wording::Term;
+use serde_json::{Map, Value as Json};
 
-use super::{Claim, List, Record};
-use crate::roles::Role;
-use crate::vocabulary::{Name, Term};
+use super::claimed::Claimed;
+use super::context::{Context, Member, Record};
+use super::key::{Key, Step};
+use super::labels::{Citations, Labels};
+use crate::roles::{Role, roles_of_key};
 
-#[derive(Default)]
-pub struct Claims<'a> {
-    /// These two have one entry for each claim.
-    pub pointers: Vec<String>,
+pub struct Claim {
+    pub pointer: String,
+    /// The number of the record that holds its document's fields.
+    document: usize,
+    /// The number of its own record, which is a row unless it is the document's.
+    pub record: usize,
+    member: usize,
+}
+
+pub struct Claims {
+    /// In the order of the JSON.
     pub claims: Vec<Claim>,
-    /// The arrays of items or transactions.
-    pub lists: Vec<List>,
-    /// The claims about each paper: one set, or one for each receipt of an array.
-    pub papers: Vec<Vec<usize>>,
-    names: HashMap<&'a str, Rc<Name>>,
+    pub records: Vec<Record>,
+    /// The pointers of `labels` that lead to nothing.
+    pub unused_labels: Vec<String>,
+}
+
+struct Walk<'a> {
+    claims: Claims,
+    citations: Citations<'a>,
+    steps: HashMap<&'a str, Rc<Step>>,
     notation: Notation,
 }
 
+/// How far the walk has come.
 #[derive(Clone, Default)]
-struct Context {
+struct Way {
     pointer: String,
-    key: Rc<Name>,
-    path: Rc<Name>,
-    paper: usize,
-    /// Its list, and its record in that.
-    record: Option<(usize, usize)>,
+    key: Rc<Key>,
+    cited: Option<Rc<Key>>,
+    document: usize,
+    record: usize,
+    is_one_of_several: bool,
 }
 
 /// Whether there is a string that is not blank, a number or a truth value.
@@ -55,124 +70,119 @@ pub fn bytes_of_pointers(data: &Json) -> usize {
     under(data, 0)
 }
 
-impl Context {
-    fn inner(&self, step: &str) -> Self {
-        Self { pointer: format!("{}/{}", self.pointer, step.replace('~', "~0").replace('/', "~1")), ..self.clone() }
+impl Claim {
+    pub fn is_in_a_row(&self) -> bool {
+        self.record != self.document
+    }
+}
+
+impl Claims {
+    pub fn of(data: &Json, labels: &Labels, notation: Notation) -> Self {
+        let claims = Self { claims: Vec::new(), records: vec![Record::default()], unused_labels: Vec::new() };
+        let mut walk = Walk { claims, citations: Citations::of(labels), steps: HashMap::new(), notation };
+        walk.add(data, Way::default());
+        walk.claims.mark_rivals();
+        Self { unused_labels: walk.citations.unused(), ..walk.claims }
     }
 
-    /// The key `amount` under `tax` means the tax, and `number` under `invoice` the invoice's number.
-    fn under(self, key: Rc<Name>) -> Self {
-        /// Some schemas wrap each field in an object, with its value under one of these.
-        const WRAPPERS: [&str; 6] = ["raw", "text", "content", "formatted", "printed", "normalized"];
-        let of_the_outer = Role::of_key(&self.key, false);
-        let is_wrapped = of_the_outer.is_some() && WRAPPERS.contains(&key.words.concat().as_str());
-        let is_its_total = matches!(of_the_outer, Some(Role::Tax | Role::Discount | Role::Shipping))
-            && Role::of_key(&key, false) == Some(Role::Total)
-            && key.has_only(&[Term::Total, Term::Amount]);
-        if is_wrapped || is_its_total {
-            return self;
+    pub fn member(&self, claim: &Claim) -> &Member {
+        &self.records[claim.record].members[claim.member]
+    }
+
+    pub fn context(&self, claim: &Claim) -> Context<'_> {
+        let (document, own) = (&self.records[claim.document], &self.records[claim.record]);
+        match claim.is_in_a_row() {
+            true => Context::of_cell(Some(document), own, claim.member),
+            false => Context::of_field(document, claim.member),
         }
-        let is_generic = !key.has_words_of_its_own() && key.has_only(&[Term::Amount, Term::Number, Term::Rate]);
-        let is_named = self.key.unknown == 0 && !self.key.has_only(&[]);
-        match is_generic && (is_named || key.words.is_empty()) {
-            true if key.has(Term::Amount) => self,
-            true => Self { key: Rc::new(self.key.joined(&key)), ..self },
-            false => Self { path: Rc::new(self.path.joined(&self.key)), key, ..self },
+    }
+
+    fn mark_rivals(&mut self) {
+        let last_of = |key: &Key| Key::telling(&key.steps).last().map(|step| step.spelling.clone());
+        for record in &mut self.records {
+            let mut ways: HashMap<Option<String>, HashSet<u64>> = HashMap::new();
+            for member in &record.members {
+                ways.entry(last_of(member.name())).or_default().insert(member.name().id);
+            }
+            record.members.iter_mut().for_each(|member| member.has_a_rival = ways[&last_of(member.name())].len() > 1);
         }
     }
 }
 
-impl<'a> Claims<'a> {
-    pub fn of(data: &'a Json, notation: Notation) -> Self {
-        let mut claims = Self { papers: vec![Vec::new()], notation, ..Self::default() };
-        claims.add(data, Context::default());
-        claims
+impl Way {
+    fn inner(&self, step: &str) -> Self {
+        let pointer = format!("{}/{}", self.pointer, step.replace('~', "~0").replace('/', "~1"));
+        Self { pointer, is_one_of_several: false, ..self.clone() }
     }
+}
 
+impl<'a> Walk<'a> {
     /// The parser limits the depth, and so this recursion.
-    fn add(&mut self, value: &'a Json, context: Context) {
-        let mut claim = match value {
-            Json::Array(items) => return self.add_array(items, &context),
-            Json::Object(members) => {
-                for (key, member) in members {
-                    let inner = context.inner(key).under(self.name(key));
-                    self.add(member, inner);
-                }
-                return;
-            }
-            Json::String(text) if !text.trim().is_empty() => Claim::of_text(text, self.notation, context.key),
-            Json::Number(number) => of_number(number, context.key),
-            Json::Bool(is_ticked) => Claim::of_tick(*is_ticked, context.key),
+    fn add(&mut self, value: &'a Json, mut way: Way) {
+        way.cited = self.citations.at(&way.pointer).or(way.cited);
+        let claimed = match value {
+            Json::Array(items) => return self.add_array(items, &way),
+            Json::Object(members) => return self.add_object(members, &way),
+            Json::String(text) if !text.trim().is_empty() => Claimed::of_text(text, self.notation),
+            Json::Number(number) => Claimed::of_number(number),
+            Json::Bool(is_ticked) => Claimed::of_tick(*is_ticked),
             Json::String(_) | Json::Null => return,
         };
-        claim.path = context.path;
-        match context.record {
-            Some((list, record)) => self.lists[list].records[record].members.push(self.claims.len()),
-            None => self.papers[context.paper].push(self.claims.len()),
+        let Way { pointer, key, cited, document, record, is_one_of_several } = way;
+        let members = &mut self.claims.records[record].members;
+        self.claims.claims.push(Claim { pointer, document, record, member: members.len() });
+        members.push(Member { cited, is_one_of_several, ..Member::new(key, claimed) });
+    }
+
+    fn step(&mut self, key: &'a str) -> Rc<Step> {
+        self.steps.entry(key).or_insert_with(|| Step::of_key(key)).clone()
+    }
+
+    fn add_object(&mut self, members: &'a Map<String, Json>, way: &Way) {
+        for (key, member) in members {
+            let step = self.step(key);
+            let cited = way.cited.as_ref().map(|cited| Rc::new(cited.with(step.clone())));
+            self.add(member, Way { key: Rc::new(way.key.with(step)), cited, ..way.inner(key) });
         }
-        self.claims.push(claim);
-        self.pointers.push(context.pointer);
     }
 
-    fn name(&mut self, key: &'a str) -> Rc<Name> {
-        self.names.entry(key).or_insert_with(|| Rc::new(Name::of_key(key))).clone()
-    }
-
-    fn add_array(&mut self, items: &'a [Json], context: &Context) {
-        let list = self.lists.len();
-        self.lists.push(List { records: Vec::new() });
+    fn add_array(&mut self, items: &'a [Json], way: &Way) {
+        let mut seen: HashMap<&Json, usize> = HashMap::new();
         for (at, item) in items.iter().enumerate() {
-            // An index names nothing.
-            let mut inner =
-                Context { pointer: format!("{}/{at}", context.pointer), paper: context.paper, ..Context::default() };
-            match item.as_object() {
-                Some(members) if self.is_a_paper(members) => {
-                    inner.paper = self.papers.len();
-                    self.papers.push(Vec::new());
-                }
-                Some(_) => {
-                    inner.record = Some((list, self.lists[list].records.len()));
-                    self.lists[list].records.push(Record { members: Vec::new() });
-                }
-                None => {}
+            let mut inner = way.inner(&at.to_string());
+            let Json::Object(members) = item else {
+                inner.is_one_of_several = way.is_one_of_several || items.len() > 1;
+                self.add(item, inner);
+                continue;
+            };
+            let record = self.claims.records.len();
+            self.claims.records.push(Record { number: record, members: Vec::new() });
+            inner.record = record;
+            if self.is_a_document(members) {
+                inner.document = record;
+            } else {
+                inner.key = Rc::new(way.key.entering_a_record());
+                inner.cited = way.cited.as_ref().map(|cited| Rc::new(cited.entering_a_record()));
             }
             self.add(item, inner);
+            let repetition = *seen.entry(item).and_modify(|count| *count += 1).or_default();
+            self.claims.records[record].members.iter_mut().for_each(|member| member.claimed.repetition = repetition);
         }
     }
 
     /// Whether an object in an array is about a whole receipt, and not about one of its items.
-    fn is_a_paper(&mut self, members: &'a serde_json::Map<String, Json>) -> bool {
-        let keys: Vec<Rc<Name>> = members.keys().map(|key| self.name(key)).collect();
-        let has =
-            |roles: &[Role]| keys.iter().any(|key| Role::of_key(key, false).is_some_and(|role| roles.contains(&role)));
-        let has_an_item_s_key = keys.iter().any(|key| {
-            key.unknown == 0
-                && key.has_any(&[Term::Quantity, Term::Price, Term::Balance, Term::Debit, Term::Credit, Term::Rate])
-                && Role::of_key(key, false).is_none()
-        });
-        let has_items =
-            members.values().any(|member| member.as_array().is_some_and(|items| items.iter().any(Json::is_object)));
-        let is_described = keys.iter().any(|key| key.has(Term::Description) && key.unknown == 0);
-        let has_a_total = has(&[Role::Total, Role::AmountDue]);
-        let has_a_paper_s_key = has(&[Role::Date, Role::InvoiceNumber, Role::Subtotal, Role::Change, Role::DueDate]);
-        has_a_total
-            && !has_an_item_s_key
-            && (has_items || has_a_paper_s_key || (!is_described && members.values().all(Json::is_number)))
+    fn is_a_document(&mut self, members: &'a Map<String, Json>) -> bool {
+        const OF_ITEMS: [Term; 6] = [Term::Quantity, Term::Price, Term::Balance, Term::Debit, Term::Credit, Term::Rate];
+        let steps: Vec<Rc<Step>> = members.keys().map(|key| self.step(key)).collect();
+        let keys = || steps.iter().map(|step| &step.wording);
+        let roles: Vec<Role> = keys().flat_map(roles_of_key).collect();
+        let has = |some: &[Role]| roles.iter().any(|role| some.contains(role));
+        let has_an_item_s_key =
+            keys().any(|key| key.unknown == 0 && key.has_any(&OF_ITEMS) && roles_of_key(key).is_empty());
+        let has_items = members.values().filter_map(Json::as_array).any(|items| items.iter().any(Json::is_object));
+        let is_described = keys().any(|key| key.has(Term::Description) && key.unknown == 0);
+        let has_its_own_key = has(&[Role::Date, Role::InvoiceNumber, Role::Subtotal, Role::Change, Role::Vendor]);
+        let has_only_numbers = !is_described && members.values().all(Json::is_number);
+        has(&[Role::Total, Role::AmountDue]) && !has_an_item_s_key && (has_items || has_its_own_key || has_only_numbers)
     }
-}
-
-/// JSON's point is a decimal point, so 1.25 is not a printed 1.250 that means thousands.
-fn of_number(number: &serde_json::Number, key: Rc<Name>) -> Claim {
-    // Rust writes a float without an exponent.
-    let written = if number.is_f64() { number.as_f64().unwrap_or_default().to_string() } else { number.to_string() };
-    let mut atoms = atoms::of_text(&written);
-    atoms::add_keys(&mut atoms, Notation::JSON);
-    let value = Written::whole(&atoms, Notation::JSON);
-    for atom in &mut atoms {
-        atom.keys.retain(|_| !written.contains('.'));
-        atom.keys.extend(value.as_ref().and_then(Written::amount).map(|amount| key_of_amount(amount.size)));
-        atom.filter = u64::MAX;
-        atom.sign = if written.trim_start_matches('-') == "0" { atoms::Sign::Either } else { atom.sign };
-    }
-    Claim { text: number.to_string(), atoms, value, key, path: Rc::default() }
 }

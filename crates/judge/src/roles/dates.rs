@@ -1,148 +1,148 @@
-//! A paper's date, its due date and its number.
+//! A document's date, its due date and its number.
 
 use std::ops::Range;
 
+use g6_page::Certainty;
+use g6_page::entries::{Entries, EntryId, RowId};
 use g6_page::value::Value;
+use g6_page::wording::{Term, Wording};
 
-use super::{Held, Role, Roles};
-use crate::page::Page;
-use crate::vocabulary::{Name, Term};
+use super::holders::{Holders, Roles};
+use super::labels::{names_an_invoice_number, role_of_date};
+use super::role::Role;
 
 /// A shorter number after the word "invoice" is a count or a page's number.
 const SHORTEST_NUMBER: usize = 3;
+/// A reader's specks, or the words of an address that stands level with it, may run into a label.
+const MOST_STRAY_WORDS: usize = 2;
+const ROWS_OF_A_LETTERHEAD: usize = 20;
 
-pub fn role_of_date(name: &Name) -> Option<Role> {
-    use Term::*;
-    match name.has(Due) {
-        true => (!name.has(Discount)).then_some(Role::DueDate),
-        false => {
-            (name.has_any(&[Date, Invoice]) && name.has_only(&[Date, Invoice, Receipt, Number])).then_some(Role::Date)
-        }
-    }
-}
-
-pub fn is_invoice_number(name: &Name) -> bool {
-    name.has(Term::Invoice) && name.has_only(&[Term::Invoice, Term::Number, Term::Tax])
-}
-
-/// The label beside a value, or else the one above it.
-fn name_of<'a>(page: &'a Page, fact: usize) -> Option<&'a Name> {
-    let [beside, above] =
-        [page.facts[fact].label, page.facts[fact].above].map(|label| label.map(|label| &page.labels[label].name));
-    beside.filter(|name| !name.has_only(&[]) || above.is_none_or(|above| above.has_only(&[]))).or(above)
-}
-
-pub fn give(page: &Page, facts: Range<usize>, roles: &mut Roles) {
-    let is_whole = |&fact: &usize| page.facts[fact].written.dates().any(|date| date.year.is_some());
-    let mut dates: Vec<usize> = facts.clone().filter(is_whole).collect();
-    // A misread date that runs into a letter, as "18/03/1E" does, is no rival to one that is whole.
-    dates.retain(|&fact| {
-        !page.text(page.facts[fact].words.clone()).ends_with(char::is_alphabetic)
-            || page.certainty(page.facts[fact].words.clone()) > g6_page::Certainty::Doubtful
-    });
-    let labelled = |role: Role, is_plain: bool| -> Vec<usize> {
-        let fits = |name: &Name| role_of_date(name) == Some(role) && (name.unknown == 0) == is_plain;
-        dates.iter().copied().filter(|&fact| name_of(page, fact).is_some_and(fits)).collect()
+pub fn give(entries: &Entries, words: &Range<usize>, roles: &mut Roles) {
+    let dates: Vec<EntryId> = entries.figures_in(words).filter(|&figure| is_a_whole_date(entries, figure)).collect();
+    let labelled = |role: Role, is_plain: bool| -> Vec<EntryId> {
+        let fits = |label: &Wording| role_of_date(label) == Some(role) && (label.unknown == 0) == is_plain;
+        dates.iter().copied().filter(|&date| label_of(entries, date).is_some_and(fits)).collect()
     };
-    let due = [true, false].map(|is_plain| labelled(Role::DueDate, is_plain));
-    roles.give(Role::DueDate, first_of(page, &due));
+    let due = [labelled(Role::DueDate, true), labelled(Role::DueDate, false)];
+    roles.give(Role::DueDate, first_of(entries, &due));
 
     let (plain, qualified) = (labelled(Role::Date, true), labelled(Role::Date, false));
-    let of_the_invoice =
-        plain.iter().copied().filter(|&fact| name_of(page, fact).is_some_and(|name| name.has(Term::Invoice))).collect();
-    // A till prints its date with no label, or after words that mean nothing to us, and mostly with the time.
-    let is_in_a_list = |fact: usize| page.heading_of(fact).is_some_and(|heading| heading.name.has(Term::Date));
-    let is_free = |&fact: &usize| !is_in_a_list(fact) && !due.concat().contains(&fact) && !qualified.contains(&fact);
-    let has_a_time = |&fact: &usize| {
-        page.rows[page.facts[fact].row]
-            .facts
-            .iter()
-            .any(|&other| matches!(page.facts[other].written.meanings[0], Value::Time(_)))
+    let is_free = |date: &EntryId| {
+        let is_in_a_list = entries.heading(*date).is_some_and(|heading| heading.has(Term::Date));
+        let is_taken = [&due[0], &due[1], &qualified].iter().any(|taken| taken.binary_search(date).is_ok());
+        !is_in_a_list && !is_taken && (roles.is_a_bill() || entries[*date].label.is_none())
     };
-    let is_a_bill = [Role::Total, Role::Subtotal, Role::Paid].iter().any(|&role| roles.get(role).is_some());
-    let free: Vec<usize> =
-        dates.iter().copied().filter(is_free).filter(|&fact| is_a_bill || page.facts[fact].label.is_none()).collect();
-    let is_of_another_event = |fact: &usize| name_of(page, *fact).is_some_and(|name| name.has(Term::Aside));
-    let with_time = free.iter().copied().filter(|fact| has_a_time(fact) && !is_of_another_event(fact)).collect();
-    let is_bare = |&fact: &usize| {
-        name_of(page, fact).is_none_or(|name| {
-            name.has_only(&[Term::Number, Term::Receipt, Term::Paid, Term::Cash, Term::Card]) && name.unknown <= 2
-        })
+    let free: Vec<EntryId> = dates.iter().copied().filter(is_free).collect();
+    let those = |dates: &[EntryId], fits: fn(&Entries, EntryId) -> bool| -> Vec<EntryId> {
+        dates.iter().copied().filter(|&date| fits(entries, date)).collect()
     };
-    let mut date = first_of(page, &[of_the_invoice, plain, with_time, free.iter().copied().filter(is_bare).collect()]);
+    let kinds = [those(&plain, is_the_invoice_s), plain, those(&free, is_a_till_s), those(&free, is_bare)];
+    let mut date = first_of(entries, &kinds);
     // "Order date" may be the only date, and then a careful person would take it.
-    if date.facts.is_empty() {
+    if date.entries.is_empty() {
         date.tolerated.extend(qualified.iter().chain(&free));
     }
     roles.give(Role::Date, date);
-    roles.give(Role::InvoiceNumber, number(page, facts));
+    roles.give(Role::InvoiceNumber, number(entries, words));
 }
 
-fn number(page: &Page, facts: Range<usize>) -> Held {
-    const PHRASES_OF_A_LETTERHEAD: usize = 30;
-    let is_the_first_paper = facts.start == 0;
-    let is_a_number = |&fact: &usize| match &page.facts[fact].written.meanings[0] {
-        Value::Identifier(_) => true,
-        Value::Amount(amount) => amount.size.scale() == 0 && amount.unit.is_none(),
-        _ => false,
-    };
+/// A misread date that runs into a letter, as "18/03/1E" does, is no rival to one that is whole.
+fn is_a_whole_date(entries: &Entries, figure: EntryId) -> bool {
+    let words = || entries[figure].words.clone();
+    entries[figure].dates().any(|date| date.year.is_some())
+        && (entries.text.certainty(words()) > Certainty::Doubtful
+            || !entries.text.printed(words()).ends_with(char::is_alphabetic))
+}
+
+/// The label beside a value, or else the one over it. A heading is one if the rows below have labels of their own.
+fn label_of<'a>(entries: &'a Entries, figure: EntryId) -> Option<&'a Wording> {
+    let own = &entries[figure];
+    let is_the_only_row = own.cell.is_some_and(|cell| {
+        let mut rows = entries[cell.grid].rows.iter();
+        let are_labelled = |row: &RowId| {
+            entries
+                .figures_at(*row, cell.column)
+                .all(|other| entries[other].label.is_some() && !entries[other].is_date())
+        };
+        rows.next() == Some(&own.row) && rows.all(are_labelled)
+    });
+    let over = own.caption.or(own.column.filter(|_| is_the_only_row)).map(|name| &entries[name].wording);
+    let has_no_term = |label: &Wording| label.has_only(&[]);
+    entries.label(figure).filter(|beside| !has_no_term(beside) || over.is_none_or(has_no_term)).or(over)
+}
+
+fn is_the_invoice_s(entries: &Entries, date: EntryId) -> bool {
+    label_of(entries, date).is_some_and(|label| label.has(Term::Invoice))
+}
+
+/// A till prints its date with the time.
+fn is_a_till_s(entries: &Entries, date: EntryId) -> bool {
+    let is_a_time = |&figure: &EntryId| matches!(entries[figure].meanings(), [Value::Time(_)]);
+    entries[entries[date].row].figures.iter().any(is_a_time)
+        && !label_of(entries, date).is_some_and(|label| label.has_any(&[Term::Aside, Term::Earlier]))
+}
+
+fn is_bare(entries: &Entries, date: EntryId) -> bool {
+    const OF_A_RECEIPT: [Term; 5] = [Term::Number, Term::Receipt, Term::Paid, Term::Cash, Term::Card];
+    label_of(entries, date).is_none_or(|label| label.has_only(&OF_A_RECEIPT) && label.unknown <= MOST_STRAY_WORDS)
+}
+
+fn could_be_a_number(entries: &Entries, figure: EntryId) -> bool {
+    let own = &entries[figure];
     // Of the values that share a label, the first is the one.
-    let is_first = |&fact: &usize| {
-        fact == 0 || page.facts[fact].label.is_none() || page.facts[fact].label != page.facts[fact - 1].label
+    let is_first =
+        own.label.is_none() || entries.figure_before(figure).is_none_or(|other| entries[other].label != own.label);
+    is_first
+        && match &own.meanings()[0] {
+            Value::Identifier(_) => true,
+            Value::Amount(amount) => amount.size.scale() == 0 && amount.unit.is_none(),
+            _ => false,
+        }
+}
+
+fn number(entries: &Entries, words: &Range<usize>) -> Holders {
+    let labelled =
+        |figure: EntryId| Some((figure, label_of(entries, figure).filter(|label| label.ends_with_a_term())?));
+    let numbers: Vec<(EntryId, &Wording)> =
+        entries.figures_in(words).filter(|&figure| could_be_a_number(entries, figure)).filter_map(labelled).collect();
+    let those = |fits: &dyn Fn(EntryId, &Wording) -> bool| -> Vec<EntryId> {
+        numbers.iter().filter(|(figure, label)| fits(*figure, label)).map(|(figure, _)| *figure).collect()
     };
-    let numbers: Vec<(usize, &Name)> =
-        facts.filter(is_a_number).filter(is_first).filter_map(|fact| Some((fact, name_of(page, fact)?))).collect();
-    let those = |fits: &dyn Fn(usize, &Name) -> bool| -> Vec<usize> {
-        numbers
-            .iter()
-            .filter(|(fact, name)| name.ends_with_a_term() && fits(*fact, name))
-            .map(|(fact, _)| *fact)
-            .collect()
-    };
-    let is_long =
-        |fact: usize| page.text(page.facts[fact].words.clone()).len() >= SHORTEST_NUMBER && !page.is_year(fact);
-    let held = first_of(
-        page,
-        &[
-            those(&|_, name| is_invoice_number(name) && name.unknown == 0 && name.has(Term::Number)),
-            those(&|fact, name| {
-                is_invoice_number(name) && name.unknown <= 2 && is_long(fact) && page.facts[fact].label.is_some()
-            }),
-        ],
-    );
-    if held.facts.is_empty() && held.tolerated.is_empty() {
-        let of_a_receipt = those(&|fact, name| {
-            name.has(Term::Receipt)
-                && name.has_only(&[Term::Receipt, Term::Number])
-                && name.unknown == 0
-                && is_long(fact)
-        });
-        // An invoice's title may leave its number with no other label than "No."
-        let is_a_title = |phrase: Range<usize>| phrase.len() <= 2 && is_invoice_number(&Name::of(&page.atoms[phrase]));
-        let is_an_invoice =
-            is_the_first_paper && page.phrases().into_iter().take(PHRASES_OF_A_LETTERHEAD).any(is_a_title);
-        let under_the_title = those(&|fact, name| {
-            name.has_only(&[Term::Number])
-                && name.unknown == 0
-                && is_long(fact)
-                && is_an_invoice
-                && !page.words.get(page.facts[fact].words.end).is_some_and(|next| next.follows)
-        });
-        return Held { is_sure: false, ..first_of(page, &[of_a_receipt, under_the_title]) };
+    let is_long = |figure: EntryId| entries.printed(figure).len() >= SHORTEST_NUMBER && !entries.is_year(figure);
+    let called_so = those(&|_, label| names_an_invoice_number(label) && label.unknown == 0 && label.has(Term::Number));
+    let after_the_title = those(&|figure, label| {
+        let is_beside = entries[figure].label.is_some();
+        names_an_invoice_number(label) && label.unknown <= MOST_STRAY_WORDS && is_long(figure) && is_beside
+    });
+    if !called_so.is_empty() || !after_the_title.is_empty() {
+        return first_of(entries, &[called_so, after_the_title]);
     }
-    held
+    let of_a_receipt = those(&|figure, label| {
+        label.has(Term::Receipt) && label.is_made_of(&[Term::Receipt, Term::Number]) && is_long(figure)
+    });
+    // An invoice's title may leave its number with no other label than "No."
+    let is_an_invoice = is_titled_invoice(entries, words);
+    let under_the_title = those(&|figure, label| {
+        let ends_its_phrase = !entries.text.words.get(entries[figure].words.end).is_some_and(|next| next.follows);
+        is_an_invoice && label.is_made_of(&[Term::Number]) && is_long(figure) && ends_its_phrase
+    });
+    Holders { is_sure: false, ..first_of(entries, &[of_a_receipt, under_the_title]) }
+}
+
+fn is_titled_invoice(entries: &Entries, words: &Range<usize>) -> bool {
+    let is_the_title = |&text: &EntryId| {
+        let wording = Wording::of_text(&entries.printed(text));
+        names_an_invoice_number(&wording) && !wording.has_words_of_its_own()
+    };
+    entries.rows_of(words).take(ROWS_OF_A_LETTERHEAD).flat_map(|row| &entries[row].texts).any(is_the_title)
 }
 
 /// From the best kind of candidates that there is. They must agree, or none of them is confirmed.
-fn first_of(page: &Page, kinds: &[Vec<usize>]) -> Held {
-    let Some(facts) = kinds.iter().find(|facts| !facts.is_empty()) else { return Held::default() };
+fn first_of(entries: &Entries, kinds: &[Vec<EntryId>]) -> Holders {
+    let Some(all) = kinds.iter().find(|all| !all.is_empty()) else { return Holders::default() };
     // A dash beside a number leaves its sign open, so the same text may have other meanings.
-    let text = |fact: usize| page.text(page.facts[fact].words.clone());
-    let agrees = |&fact: &usize| {
-        page.facts[fact].written.meanings == page.facts[facts[0]].written.meanings || text(fact) == text(facts[0])
+    let agrees = |&other: &EntryId| {
+        entries[other].meanings() == entries[all[0]].meanings() || entries.printed(other) == entries.printed(all[0])
     };
-    match facts.iter().all(agrees) {
-        true => Held { facts: facts.clone(), is_sure: true, ..Held::default() },
-        false => Held { tolerated: facts.clone(), ..Held::default() },
-    }
+    if all.iter().all(agrees) { Holders::surely(all.clone()) } else { Holders::perhaps(all.clone()) }
 }

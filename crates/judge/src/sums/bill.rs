@@ -1,13 +1,15 @@
 //! The sums of a receipt or an invoice: its items, its total and its change.
 
+use g6_page::entries::{Entries, EntryId};
+use g6_page::wording::Term as Word;
 use rust_decimal::Decimal;
 
+use super::books::Books;
 use super::equation::Way::{Added, AsSigned, Negated, Not, Subtracted};
 use super::equation::{CENT, Equation, Figure, Term};
-use super::{Books, Rule};
-use crate::page::{Page, Paper};
-use crate::roles::{Role, amounts};
-use crate::vocabulary::Term as Word;
+use super::sum::Rule;
+use crate::documents::Document;
+use crate::roles::{Role, money, role_of_amount};
 
 /// More amounts than this between a subtotal and its total are a table of their own.
 const MOST_EXTRAS: usize = 7;
@@ -17,29 +19,29 @@ const EXTRAS: [Role; 6] = [Role::Discount, Role::Shipping, Role::Tax, Role::Tip,
 
 struct Bill<'a, 'b> {
     books: &'b Books<'a>,
-    paper: &'b Paper,
+    document: &'b Document,
     /// The rightmost sum of money in each row.
-    amounts: Vec<usize>,
+    amounts: Vec<EntryId>,
 }
 
-pub fn equations<'a>(books: &Books<'a>, paper: &Paper) -> Vec<Equation<'a>> {
-    let page = books.page;
-    let money = amounts::money(page, paper.facts.clone());
-    let rightmost = |row: &[usize]| row.iter().copied().max_by_key(|&fact| page.rect(&page.facts[fact].words).right);
-    let amounts = money.chunk_by(|&a, &b| page.facts[a].row == page.facts[b].row).filter_map(rightmost).collect();
-    let bill = Bill { books, paper, amounts };
+pub fn equations<'a>(books: &Books<'a>, document: &Document) -> Vec<Equation<'a>> {
+    let entries = books.entries;
+    let money = money(entries, entries.figures_in(&document.words));
+    let rightmost = |row: &[EntryId]| row.iter().copied().max_by_key(|&entry| entries.rect(entry).right);
+    let amounts = money.chunk_by(|&a, &b| entries[a].row == entries[b].row).filter_map(rightmost).collect();
+    let bill = Bill { books, document, amounts };
     [bill.items(), bill.total(), bill.change()].into_iter().flatten().collect()
 }
 
 /// A total that is printed again as the payment or the amount due was read twice alike.
-pub fn repeated_total(page: &Page, paper: &Paper) -> Vec<usize> {
-    let Some(total) = paper.roles.sure(Role::Total) else { return Vec::new() };
-    let size = |fact: usize| page.facts[fact].amount().map(|amount| amount.size);
-    let same: Vec<usize> = paper
+pub fn repeated_total(entries: &Entries, document: &Document) -> Vec<EntryId> {
+    let Some(total) = document.roles.sure(Role::Total) else { return Vec::new() };
+    let size = |entry: EntryId| entries[entry].amount().map(|amount| amount.size);
+    let same: Vec<EntryId> = document
         .roles
         .labelled(Role::Total)
-        .chain(paper.roles.labelled(Role::Paid))
-        .filter(|&fact| size(fact) == size(total))
+        .chain(document.roles.labelled(Role::Paid))
+        .filter(|&entry| size(entry) == size(total))
         .collect();
     if same.len() > 1 { same } else { Vec::new() }
 }
@@ -51,47 +53,44 @@ fn rounding_of(total: &Figure) -> Decimal {
 }
 
 impl<'a> Bill<'a, '_> {
-    fn page(&self) -> &'a Page<'a> {
-        self.books.page
-    }
-
     /// The page's, and the one that the reading gives the role if the page has none.
     fn figures(&self, role: Role) -> Vec<Figure<'a>> {
-        let facts = self.paper.roles.get(role).map_or(&[][..], |held| &held.facts);
-        let mut figures: Vec<Figure> = facts.iter().map(|&fact| self.books.figure(fact)).collect();
+        let entries = self.document.roles.get(role).map_or(&[][..], |own| &own.entries);
+        let mut figures: Vec<Figure> = entries.iter().map(|&entry| self.books.figure(entry)).collect();
         figures.sort_by_key(|figure| figure.stated.is_none());
-        let is_unprinted = self.paper.roles.get(role).is_none() && self.page().papers.len() == 1;
-        let due_is_the_total = role == Role::Total && self.paper.roles.get(Role::AmountDue).is_none();
+        let is_unprinted = self.document.roles.get(role).is_none() && self.books.documents.0.len() == 1;
+        let due_is_the_total = role == Role::Total && self.document.roles.get(Role::AmountDue).is_none();
         let has_the_role = |own: Role| own == role || (own == Role::AmountDue && due_is_the_total);
-        let read = self.books.reading.roles.iter().filter(|(own, _)| is_unprinted && has_the_role(*own));
-        figures.extend(read.take(1).map(|(_, stated)| Figure { printed: None, fact: None, stated: Some(stated) }));
+        let read = self.books.statements.roles.iter().filter(|(own, _)| is_unprinted && has_the_role(*own));
+        figures.extend(read.take(1).map(|(_, stated)| Figure { printed: None, entry: None, stated: Some(stated) }));
         figures
     }
 
-    fn role_of(&self, fact: usize) -> Option<Role> {
-        self.page().name_beside(fact).and_then(Role::of_amount)
+    fn role_of(&self, entry: EntryId) -> Option<Role> {
+        self.books.entries.label(entry).and_then(role_of_amount)
     }
 
     fn is_exact(&self, figure: &Figure) -> bool {
-        figure.fact.is_some_and(|fact| self.page().is_exact(fact))
+        figure.entry.is_some_and(|entry| self.books.entries.is_exact(entry))
     }
 
     /// What stands between two amounts of a bill, and each tax or discount that stands elsewhere.
-    fn extras(&self, after: Option<usize>, before: Option<usize>) -> Option<Vec<Term<'a>>> {
-        let row = |fact: usize| self.page().facts[fact].row;
-        let is_between = |fact: usize| {
+    fn extras(&self, after: Option<EntryId>, before: Option<EntryId>) -> Option<Vec<Term<'a>>> {
+        let row = |entry: EntryId| self.books.entries[entry].row;
+        let is_between = |entry: EntryId| {
             after.zip(before).is_some_and(|(after, before)| match row(after) == row(before) {
-                true => after < fact && fact < before,
-                false => row(after) < row(fact) && row(fact) < row(before),
+                true => after < entry && entry < before,
+                false => row(after) < row(entry) && row(entry) < row(before),
             })
         };
         // Some invoices set their sums side by side.
         let in_one_row = after.zip(before).filter(|&(after, before)| row(after) == row(before));
-        let amounts =
-            in_one_row.map_or(self.amounts.clone(), |(after, before)| amounts::money(self.page(), after..before));
+        let money_of =
+            |entry: EntryId| money(self.books.entries, self.books.entries[row(entry)].figures.iter().copied());
+        let amounts = in_one_row.map_or(self.amounts.clone(), |(after, _)| money_of(after));
         let mut terms: Vec<Term> = Vec::new();
-        for fact in amounts.into_iter().filter(|&fact| is_between(fact)) {
-            let ways: &[_] = match self.role_of(fact) {
+        for entry in amounts.into_iter().filter(|&entry| is_between(entry)) {
+            let ways: &[_] = match self.role_of(entry) {
                 Some(Role::Tax | Role::Service) => &[AsSigned, Not],
                 Some(Role::Tip | Role::Shipping) => &[AsSigned],
                 Some(Role::Discount) => &[Subtracted, Not],
@@ -99,18 +98,18 @@ impl<'a> Bill<'a, '_> {
                 Some(Role::Rounding) => &[AsSigned, Negated, Not],
                 _ => &[AsSigned, Subtracted, Not],
             };
-            terms.push(Term::new(self.books.figure(fact), ways));
+            terms.push(Term::new(self.books.figure(entry), ways));
         }
         for role in EXTRAS {
-            let is_listed = self.paper.roles.labelled(role).any(is_between);
+            let is_listed = self.document.roles.labelled(role).any(is_between);
             let parts = self
-                .paper
+                .document
                 .roles
                 .get(role)
-                .filter(|held| held.facts.is_empty() && role != Role::Tip)
-                .map_or(&[][..], |held| &held.tolerated);
+                .filter(|own| own.entries.is_empty() && role != Role::Tip)
+                .map_or(&[][..], |own| &own.tolerated);
             let elsewhere =
-                self.figures(role).into_iter().take(1).chain(parts.iter().map(|&fact| self.books.figure(fact)));
+                self.figures(role).into_iter().take(1).chain(parts.iter().map(|&entry| self.books.figure(entry)));
             let ways: &[_] = if role == Role::Discount { &[Subtracted, Not] } else { &[AsSigned, Not] };
             terms.extend(elsewhere.filter(|_| !is_listed).map(|figure| Term::new(figure, ways)));
         }
@@ -132,22 +131,22 @@ impl<'a> Bill<'a, '_> {
             .flat_map(|&total| self.figures(Role::Subtotal).into_iter().map(move |subtotal| (subtotal, total)));
         Self::likeliest(pairs.filter_map(|(subtotal, result)| {
             let mut terms = vec![Term::new(subtotal, &[AsSigned])];
-            terms.extend(self.extras(subtotal.fact, result.fact)?);
+            terms.extend(self.extras(subtotal.entry, result.entry)?);
             // On a photo, a part of the total may simply not have been read.
-            let is_all_read = self.is_exact(&result) || self.is_wholly_read(subtotal.fact, result.fact);
+            let is_all_read = self.is_exact(&result) || self.is_wholly_read(subtotal.entry, result.entry);
             // Under a total that comes first, nothing shows which amounts are its parts.
-            let may_blame_the_page = is_all_read && subtotal.fact < result.fact;
+            let may_blame_the_page = is_all_read && subtotal.entry < result.entry;
             Some(Equation { rule: Rule::Total, terms, result, tolerance: rounding_of(&result), may_blame_the_page })
         }))
     }
 
     /// Whether each row from one amount to another has its sum of money, with a label that we know.
-    fn is_wholly_read(&self, first: Option<usize>, last: Option<usize>) -> bool {
+    fn is_wholly_read(&self, first: Option<EntryId>, last: Option<EntryId>) -> bool {
         let Some((first, last)) = first.zip(last) else { return false };
-        let between: Vec<&usize> = self.amounts.iter().filter(|fact| (first..=last).contains(*fact)).collect();
+        let between: Vec<&EntryId> = self.amounts.iter().filter(|entry| (first..=last).contains(*entry)).collect();
         between.len() > 2
-            && between.len() == self.page().facts[last].row.saturating_sub(self.page().facts[first].row) + 1
-            && between.into_iter().all(|&fact| self.role_of(fact).is_some())
+            && between.len() == self.books.entries[last].row.below(self.books.entries[first].row) + 1
+            && between.into_iter().all(|&entry| self.role_of(entry).is_some())
     }
 
     fn change(&self) -> Option<Equation<'a>> {
@@ -174,50 +173,50 @@ impl<'a> Bill<'a, '_> {
     }
 
     fn items(&self) -> Option<Equation<'a>> {
-        let page = self.page();
+        let entries = self.books.entries;
         let by_place = |role: Role| {
-            self.figures(role).into_iter().filter(|figure| figure.fact.is_some()).min_by_key(|figure| figure.fact)
+            self.figures(role).into_iter().filter(|figure| figure.entry.is_some()).min_by_key(|figure| figure.entry)
         };
         let subtotal = by_place(Role::Subtotal)
-            .filter(|_| self.paper.roles.sure(Role::Subtotal).is_some() || self.figures(Role::Subtotal).len() > 1);
+            .filter(|_| self.document.roles.sure(Role::Subtotal).is_some() || self.figures(Role::Subtotal).len() > 1);
         let result = subtotal.or_else(|| by_place(Role::Total))?;
         // Figures to one decimal are a report's, each rounded, and its table has a rule of its own.
-        let end = result.fact.filter(|_| result.printed.is_some_and(|total| total.scale() != 1))?;
-        let right = |fact: usize| page.rect(&page.facts[fact].words).right as f32;
-        let is_in_line = |fact: usize| {
-            (right(fact) - right(end)).abs() < ALIGNED * page.words[page.facts[end].words.start].word.size
+        let end = result.entry.filter(|_| result.printed.is_some_and(|total| total.scale() != 1))?;
+        let right = |entry: EntryId| entries.rect(entry).right as f32;
+        let is_in_line = |entry: EntryId| {
+            (right(entry) - right(end)).abs() < ALIGNED * entries.text.words[entries[end].words.start].word.size
         };
-        let is_an_extra = |fact: usize| {
-            subtotal.is_none() && EXTRAS.iter().any(|&role| self.paper.roles.labelled(role).any(|other| other == fact))
+        let is_an_extra = |entry: EntryId| {
+            subtotal.is_none()
+                && EXTRAS.iter().any(|&role| self.document.roles.labelled(role).any(|other| other == entry))
         };
-        let is_a_count = |fact: usize| {
-            page.name_beside(fact).is_some_and(|name| {
+        let is_a_count = |entry: EntryId| {
+            entries.label(entry).is_some_and(|name| {
                 name.unknown == 0 && name.has_any(&[Word::Total, Word::Subtotal, Word::Savings, Word::Due])
             })
         };
-        let items: Vec<usize> = self
+        let items: Vec<EntryId> = self
             .amounts
             .iter()
             .copied()
-            .filter(|&fact| fact < end && is_in_line(fact) && !is_an_extra(fact) && !is_a_count(fact))
+            .filter(|&entry| entry < end && is_in_line(entry) && !is_an_extra(entry) && !is_a_count(entry))
             .collect();
-        let in_one_table = items
-            .iter()
-            .all(|&fact| page.facts[fact].cell.is_some() && page.facts[fact].cell == page.facts[items[0]].cell);
+        let in_one_table =
+            items.iter().all(|&entry| entries[entry].cell.is_some() && entries[entry].cell == entries[items[0]].cell);
         // A column of prices may be of one piece each.
-        let are_prices = items.iter().any(|&fact| {
-            page.heading_of(fact).is_some_and(|heading| heading.name.has(Word::Price) && !heading.name.has(Word::Total))
-                && page.rows[page.facts[fact].row].facts.len() > 1
+        let are_prices = items.iter().any(|&entry| {
+            entries.heading(entry).is_some_and(|heading| heading.has(Word::Price) && !heading.has(Word::Total))
+                && entries[entries[entry].row].figures.len() > 1
         });
 
-        let equation = |items: &[usize]| {
-            let ways = |fact: usize| -> &'static [_] {
-                if self.role_of(fact) == Some(Role::Discount) { &[Subtracted, Not, AsSigned] } else { &[AsSigned] }
+        let equation = |items: &[EntryId]| {
+            let ways = |entry: EntryId| -> &'static [_] {
+                if self.role_of(entry) == Some(Role::Discount) { &[Subtracted, Not, AsSigned] } else { &[AsSigned] }
             };
             let mut terms: Vec<Term> =
-                items.iter().map(|&fact| Term::row(self.books.figure(fact), ways(fact))).collect();
+                items.iter().map(|&entry| Term::row(self.books.figure(entry), ways(entry))).collect();
             // A reading that says it is complete and has no items at all is one of the totals alone.
-            if terms.iter().all(|term| term.figure.stated.is_none()) && !self.books.reading.stated.is_empty() {
+            if terms.iter().all(|term| term.figure.stated.is_none()) && !self.books.statements.stated.is_empty() {
                 return None;
             }
             if subtotal.is_none() {
@@ -239,8 +238,8 @@ impl<'a> Bill<'a, '_> {
         Self::likeliest((0..items.len().min(MOST_BEFORE_THE_ITEMS + 1)).filter_map(|first| equation(&items[first..])))
     }
 
-    fn is_one_block(&self, first: usize, last: usize) -> bool {
-        let block = |fact: usize| self.page().words[self.page().facts[fact].words.start].block;
+    fn is_one_block(&self, first: EntryId, last: EntryId) -> bool {
+        let block = |entry: EntryId| self.books.entries.text.words[self.books.entries[entry].words.start].block;
         block(first) == block(last)
     }
 }

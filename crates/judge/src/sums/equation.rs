@@ -1,11 +1,12 @@
 //! One sum: its terms, the ways in which each may count, and its result.
 
 use g6_page::Certainty;
+use g6_page::entries::{Entries, EntryId};
 use rust_decimal::Decimal;
 
-use super::{Fault, Rule, Stated, Sum};
-use crate::page::Page;
-use crate::{Origin, Verdict};
+use super::stated::Stated;
+use super::sum::{Fault, Rule, Sum};
+use crate::check::Origin;
 
 pub const CENT: Decimal = Decimal::from_parts(1, 0, 0, false, 2);
 /// With more ways to count its terms, some way would hold by chance.
@@ -15,7 +16,7 @@ const MOST_WAYS: usize = 500;
 #[derive(Clone, Copy)]
 pub struct Figure<'a> {
     pub printed: Option<Decimal>,
-    pub fact: Option<usize>,
+    pub entry: Option<EntryId>,
     pub stated: Option<&'a Stated>,
 }
 
@@ -114,8 +115,8 @@ impl Equation<'_> {
         self.printed().is_some_and(|(amounts, result)| self.variant_that_holds(&amounts, result).is_some())
     }
 
-    /// The facts that it bears out. Times one, or plus nothing, bears out only that two figures are the same.
-    pub fn settled(&self) -> Vec<usize> {
+    /// The entries that it bears out. Times one, or plus nothing, bears out only that two figures are the same.
+    pub fn settled(&self) -> Vec<EntryId> {
         let Some((amounts, result)) = self.printed() else { return Vec::new() };
         let is_exact = |&variant: &usize| {
             self.expected(&amounts, variant).is_some_and(|expected| self.gap(expected, result).is_zero())
@@ -125,11 +126,11 @@ impl Equation<'_> {
             return Vec::new();
         };
         let counted = self.terms.iter().zip(self.variant(variant)).filter(|(_, way)| *way != Way::Not);
-        counted.map(|(term, _)| term.figure).chain([self.result]).filter_map(|figure| figure.fact).collect()
+        counted.map(|(term, _)| term.figure).chain([self.result]).filter_map(|figure| figure.entry).collect()
     }
 
     /// Nothing unless the reading has its result and one of its terms, or where a failure would prove nothing.
-    pub fn tried(&self, page: &Page, is_complete: bool) -> Option<Sum> {
+    pub fn tried(&self, entries: &Entries, is_complete: bool) -> Option<Sum> {
         let found = self.result.stated?.amount;
         let stated: Vec<&Stated> =
             self.terms.iter().filter_map(|term| term.figure.stated).chain(self.result.stated).collect();
@@ -154,9 +155,11 @@ impl Equation<'_> {
             None => self.variant_that_holds(&amounts, found),
         };
 
-        let is_confirmed = stated.iter().all(|stated| stated.verdict == Verdict::Confirmed);
+        let is_confirmed = stated.iter().all(|stated| stated.is_confirmed);
         let is_legible = self.terms.iter().all(|term| {
-            term.figure.fact.is_some_and(|fact| page.certainty(page.facts[fact].words.clone()) >= Certainty::Likely)
+            let is_read_well =
+                |entry: EntryId| entries.text.certainty(entries[entry].words.clone()) >= Certainty::Likely;
+            term.figure.stated.is_some_and(|stated| stated.is_confirmed) || term.figure.entry.is_some_and(is_read_well)
         });
         let fault = match (holding, as_printed) {
             (Some(_), _) => None,
@@ -166,8 +169,8 @@ impl Equation<'_> {
             (None, None) => Some(Fault::Unknown),
         };
         let expected = self.expected(&amounts, holding.or(as_printed).unwrap_or(0))?;
-        let result = self.result.fact;
-        let on_page = result.map(|fact| page.words[page.facts[fact].words.start].reading.page);
+        let result = self.result.entry;
+        let on_page = result.map(|entry| entries.page_of(entry));
         let mut sum = Sum {
             rule: self.rule,
             holds: fault.is_none(),

@@ -1,14 +1,17 @@
 //! The sums within a table: each line's quantity times its price, a running balance, and a total row.
 
+use std::collections::HashSet;
+
+use g6_page::entries::{EntryId, Grid, RowId};
+use g6_page::wording::{Term as Word, Wording};
 use rust_decimal::Decimal;
 
+use super::books::Books;
 use super::equation::Way::{self, Added, AsSigned, Negated, Subtracted};
 use super::equation::{CENT, Equation, Figure, Term};
-use super::{Books, Rule};
-use crate::page::Grid;
-use crate::place::columns::Meaning;
+use super::sum::Rule;
+use crate::column::Column;
 use crate::roles::Role;
-use crate::vocabulary::{Name, Term as Word};
 
 struct Sheet<'a, 'b> {
     books: &'b Books<'a>,
@@ -17,23 +20,23 @@ struct Sheet<'a, 'b> {
 
 pub fn equations<'a>(books: &Books<'a>) -> Vec<Equation<'a>> {
     let mut equations = Vec::new();
-    for grid in books.page.grids.iter().filter(|grid| !grid.is_chart) {
+    for grid in books.entries.grids().filter(|grid| !grid.is_chart) {
         let sheet = Sheet { books, grid };
         equations.extend(sheet.lines());
         equations.extend(sheet.balances());
         equations.extend(sheet.total_rows());
     }
     // The items of JSON name their own figures, wherever those are printed.
-    let in_tables: std::collections::HashSet<usize> = equations
+    let in_tables: HashSet<EntryId> = equations
         .iter()
         .filter(|equation| equation.rule == Rule::Line)
-        .filter_map(|equation| equation.result.fact)
+        .filter_map(|equation| equation.result.entry)
         .collect();
-    for item in &books.reading.items {
+    for item in &books.statements.items {
         let (Some(quantity), Some(price), Some(amount)) = (&item.quantity, &item.unit_price, &item.amount) else {
             continue;
         };
-        if amount.fact.is_none_or(|fact| !in_tables.contains(&fact)) {
+        if amount.entry.is_none_or(|entry| !in_tables.contains(&entry)) {
             equations.push(line([quantity, price, amount].map(|stated| books.figure_of(stated)), false));
         }
     }
@@ -55,28 +58,31 @@ fn line<'a>([quantity, price, result]: [Figure<'a>; 3], may_blame_the_page: bool
 }
 
 impl<'a> Sheet<'a, '_> {
-    fn columns(&self, meaning: Meaning) -> impl Iterator<Item = usize> {
-        (0..self.grid.headings.len())
-            .filter(move |&column| Meaning::of(&self.grid.headings[column].name) == Some(meaning))
+    fn meaning(&self, column: usize) -> Option<Column> {
+        Column::named(&self.books.entries[self.grid.headings[column]?].wording)
+    }
+
+    fn columns(&self, meaning: Column) -> impl Iterator<Item = usize> {
+        (0..self.grid.headings.len()).filter(move |&column| self.meaning(column) == Some(meaning))
     }
 
     /// The cell's amount, if it has just one.
-    fn fact(&self, row: usize, column: usize) -> Option<usize> {
-        let page = self.books.page;
-        let mut amounts = page
-            .facts_at(row, column)
-            .filter(|&fact| page.facts[fact].amount().is_some_and(|amount| !amount.is_percent()));
+    fn entry(&self, row: RowId, column: usize) -> Option<EntryId> {
+        let entries = self.books.entries;
+        let mut amounts = entries
+            .figures_at(row, column)
+            .filter(|&entry| entries[entry].amount().is_some_and(|amount| !amount.is_percent()));
         amounts.next().filter(|_| amounts.next().is_none())
     }
 
-    fn figure(&self, row: usize, column: usize) -> Option<Figure<'a>> {
-        Some(self.books.figure(self.fact(row, column)?))
+    fn figure(&self, row: RowId, column: usize) -> Option<Figure<'a>> {
+        Some(self.books.figure(self.entry(row, column)?))
     }
 
     fn lines(&self) -> Vec<Equation<'a>> {
-        let price = self.columns(Meaning::UnitPrice).chain(self.columns(Meaning::Price)).next();
+        let price = self.columns(Column::UnitPrice).chain(self.columns(Column::Price)).next();
         let (Some(quantity), Some(price), Some(amount)) =
-            (self.columns(Meaning::Quantity).next(), price, self.columns(Meaning::Amount).next())
+            (self.columns(Column::Quantity).next(), price, self.columns(Column::Amount).next())
         else {
             return Vec::new();
         };
@@ -85,8 +91,10 @@ impl<'a> Sheet<'a, '_> {
             .grid
             .headings
             .iter()
-            .any(|heading| heading.name.has_any(&[Word::Discount, Word::Tax]) || heading.text.contains('%'));
-        let of_row = |&row: &usize| {
+            .flatten()
+            .map(|&heading| &self.books.entries[heading])
+            .any(|heading| heading.wording.has_any(&[Word::Discount, Word::Tax]) || heading.text.contains('%'));
+        let of_row = |&row: &RowId| {
             Some(line([self.figure(row, quantity)?, self.figure(row, price)?, self.figure(row, amount)?], is_plain))
         };
         self.grid.rows.iter().filter_map(of_row).collect()
@@ -94,34 +102,31 @@ impl<'a> Sheet<'a, '_> {
 
     /// The newest row may come first, and a card's balance grows with its debits. The page's own figures tell.
     fn balances(&self) -> Vec<Equation<'a>> {
-        let Some(balance) = self.columns(Meaning::Balance).next() else { return Vec::new() };
-        let reversed: Vec<usize> = self.grid.rows.iter().rev().copied().collect();
+        let Some(balance) = self.columns(Column::Balance).next() else { return Vec::new() };
+        let reversed: Vec<RowId> = self.grid.rows.iter().rev().copied().collect();
         let ways = [(&self.grid.rows, false), (&self.grid.rows, true), (&reversed, false), (&reversed, true)];
-        let holding = |&(rows, is_flipped): &(&Vec<usize>, bool)| {
+        let holding = |&(rows, is_flipped): &(&Vec<RowId>, bool)| {
             let steps = self.steps(rows, balance, is_flipped, false);
             let count = steps.iter().filter(|step| step.holds_as_printed()).count();
             if count * 2 >= steps.len() { count } else { 0 }
         };
         let best = ways.iter().rev().map(|way| (holding(way), way)).max_by_key(|(count, _)| *count);
         best.filter(|(count, _)| *count > 0).map_or(Vec::new(), |(_, &(rows, is_flipped))| {
-            self.steps(rows, balance, is_flipped, !self.books.reading.stated.is_empty())
+            self.steps(rows, balance, is_flipped, !self.books.statements.stated.is_empty())
         })
     }
 
     /// From each balance to the next. With `as_read`, balances that the reading lacks are passed over.
-    fn steps(&self, rows: &[usize], balance: usize, is_flipped: bool, as_read: bool) -> Vec<Equation<'a>> {
-        let page = self.books.page;
+    fn steps(&self, rows: &[RowId], balance: usize, is_flipped: bool, as_read: bool) -> Vec<Equation<'a>> {
+        let entries = self.books.entries;
         let flipped = |usual: &'static [Way], other: &'static [Way]| if is_flipped { other } else { usual };
         let mut moves: Vec<(usize, &'static [Way])> =
-            self.columns(Meaning::Debit).map(|column| (column, flipped(&[Subtracted], &[Added]))).collect();
-        moves.extend(self.columns(Meaning::Credit).map(|column| (column, flipped(&[Added], &[Subtracted]))));
+            self.columns(Column::Debit).map(|column| (column, flipped(&[Subtracted], &[Added]))).collect();
+        moves.extend(self.columns(Column::Credit).map(|column| (column, flipped(&[Added], &[Subtracted]))));
         if moves.is_empty() {
-            moves
-                .extend(self.columns(Meaning::Amount).take(1).map(|column| (column, flipped(&[AsSigned], &[Negated]))));
+            moves.extend(self.columns(Column::Amount).take(1).map(|column| (column, flipped(&[AsSigned], &[Negated]))));
         }
-        let page_of = |row: usize| {
-            page.rows[row].facts.first().map(|&fact| page.words[page.facts[fact].words.start].reading.page)
-        };
+        let page_of = |row: RowId| entries[row].figures.first().map(|&entry| entries.page_of(entry));
         let (mut steps, mut terms, mut last_page) = (Vec::<Equation>::new(), Vec::<Term>::new(), None::<u32>);
         for &row in rows {
             if last_page.zip(page_of(row)).is_some_and(|(last, own)| last.abs_diff(own) > 1) {
@@ -158,27 +163,22 @@ impl<'a> Sheet<'a, '_> {
         steps
     }
 
-    fn name_of(&self, row: usize) -> Name {
-        let (page, row) = (self.books.page, &self.books.page.rows[row]);
-        let first = page.atoms[row.atoms.clone()].iter().take_while(|atom| !atom.is_number);
-        Name::of(first)
+    fn name_of(&self, row: RowId) -> Wording {
+        let entries = self.books.entries;
+        Wording::of(entries.text.atoms[entries[row].atoms.clone()].iter().take_while(|atom| !atom.is_number))
     }
 
     fn total_rows(&self) -> Vec<Equation<'a>> {
-        let page = self.books.page;
-        let is_a_bill_s = |fact: usize| {
-            page.paper_of(page.facts[fact].words.start).is_some_and(|paper| {
+        let entries = self.books.entries;
+        let is_a_bill_s = |entry: EntryId| {
+            self.books.documents.at(entries[entry].words.start).is_some_and(|document| {
                 [Role::Total, Role::Subtotal, Role::Tax]
                     .iter()
-                    .any(|&role| paper.roles.labelled(role).any(|own| own == fact))
+                    .any(|&role| document.roles.labelled(role).any(|own| own == entry))
             })
         };
-        let adds_up = |&column: &usize| {
-            !matches!(
-                Meaning::of(&self.grid.headings[column].name),
-                Some(Meaning::UnitPrice | Meaning::Balance | Meaning::Date)
-            )
-        };
+        let adds_up =
+            |&column: &usize| !matches!(self.meaning(column), Some(Column::UnitPrice | Column::Balance | Column::Date));
         let (mut equations, mut start) = (Vec::new(), 0);
         for (at, &row) in self
             .grid
@@ -190,7 +190,7 @@ impl<'a> Sheet<'a, '_> {
             let parts = &self.grid.rows[start..at];
             start = at + 1;
             let of_column = |column: usize| {
-                let result = self.figure(row, column).filter(|result| !result.fact.is_some_and(is_a_bill_s))?;
+                let result = self.figure(row, column).filter(|result| !result.entry.is_some_and(is_a_bill_s))?;
                 let terms: Vec<Term> =
                     parts.iter().filter_map(|&part| Some(Term::row(self.figure(part, column)?, &[AsSigned]))).collect();
                 // Figures in thousands or millions were each rounded, and money to the cent was not.

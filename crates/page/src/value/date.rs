@@ -1,26 +1,9 @@
 //! Dates and times of day.
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::atoms::Atom;
 use super::{Likeness, Notation};
+use crate::languages::KNOWN;
 
-/// In English, German, French, Spanish, Italian, Portuguese and Dutch, without accents. The first three letters or
-/// more of a name stand for it, where they fit only one month.
-const MONTHS: [&str; 12] = [
-    "january januar janner janvier enero gennaio janeiro januari",
-    "february februar fevrier febrero febbraio fevereiro februari",
-    "march marz maerz mrz mars marzo marco maart mrt",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august aout agosto augustus",
-    "september septembre septiembre setiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember decembre diciembre dicembre dezembro",
-];
 /// What may stand between a date's parts, or after them.
 const FILLERS: [&str; 14] = ["st", "nd", "rd", "th", "er", "o", "of", "de", "del", "年", "月", "년", "월", "di"];
 /// Two-digit years from here on are of the last century.
@@ -109,21 +92,11 @@ fn day_and_month_in_words(atoms: &[Atom]) -> Option<Date> {
     if !day.is_number || day.unit.is_some() || month.is_number {
         return None;
     }
-    without_year(month_named(&month.text)?, &day.text)
+    without_year(KNOWN.month(&month.text)?, &day.text)
 }
 
 fn small(digits: &str) -> Option<u32> {
     digits.parse().ok().filter(|_| digits.len() <= 2)
-}
-
-fn month_named(word: &str) -> Option<u32> {
-    if word.len() < 3 || !word.starts_with(['j', 'f', 'm', 'a', 's', 'o', 'n', 'd', 'e', 'g', 'l']) {
-        return None;
-    }
-    let word: String = word.nfd().filter(char::is_ascii).collect();
-    let mut fitting =
-        (1..).zip(MONTHS).filter(|(_, names)| word.len() >= 3 && names.split(' ').any(|name| name.starts_with(&word)));
-    fitting.next().filter(|_| fitting.next().is_none()).map(|(number, _)| number)
 }
 
 fn parts(number: &str) -> Option<[&str; 3]> {
@@ -181,12 +154,12 @@ fn in_words(atoms: &[Atom]) -> Option<(Date, usize)> {
     }
     // "Dec 31,2017" has its day and year in one atom.
     if let Some((day, year)) = second.text.split_once([',', '.', '/', '-', '\'']).filter(|_| !first.is_number) {
-        return Some((date(year, month_named(&first.text)?, day)?, 2));
+        return Some((date(year, KNOWN.month(&first.text)?, day)?, 2));
     }
     // Readers lose the apostrophe of "Dec31'17".
     let is_glued = !first.is_number && second.is_attached && second.text.len() == 4 && !second.text.starts_with("20");
     if let Some((day, year)) = second.text.split_at_checked(2).filter(|_| is_glued && !second.text.starts_with("19")) {
-        return Some((date(year, month_named(&first.text)?, day)?, 2));
+        return Some((date(year, KNOWN.month(&first.text)?, day)?, 2));
     }
     // "Dec 31 20:49:53 2017" has its time before its year.
     let (at, last) = parts
@@ -194,9 +167,9 @@ fn in_words(atoms: &[Atom]) -> Option<(Date, usize)> {
         .filter(|(_, last)| last.is_number)?;
     let (first_text, second_text, last_text) = (first.text.as_str(), second.text.as_str(), last.text.as_str());
     let found = match (first.is_number, second.is_number) {
-        (true, false) if first_text.len() == 4 => date(first_text, month_named(second_text)?, last_text),
-        (true, false) => date(last_text, month_named(second_text)?, first_text),
-        (false, _) => date(last_text, month_named(first_text)?, second_text),
+        (true, false) if first_text.len() == 4 => date(first_text, KNOWN.month(second_text)?, last_text),
+        (true, false) => date(last_text, KNOWN.month(second_text)?, first_text),
+        (false, _) => date(last_text, KNOWN.month(first_text)?, second_text),
         (true, true) if first_text.len() == 4 && at > 2 => date(first_text, small(second_text)?, last_text),
         (true, true) if last_text.len() == 4 && first.words.end < last.words.end => {
             date(last_text, small(second_text)?, first_text)

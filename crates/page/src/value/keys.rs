@@ -32,15 +32,13 @@ pub struct Key {
     /// How many atoms the span has.
     pub atoms: usize,
     pub is_date: bool,
-    /// Whether it is one of two readings of a date.
-    pub is_open_date: bool,
 }
 
 impl Canonical {
     fn key(self, atoms: usize) -> Key {
         let (mut hasher, is_date) = (DefaultHasher::new(), matches!(self, Self::Date(_)));
         self.hash(&mut hasher);
-        Key { hash: hasher.finish(), atoms, is_date, is_open_date: false }
+        Key { hash: hasher.finish(), atoms, is_date }
     }
 }
 
@@ -60,7 +58,7 @@ pub fn keys(atoms: &[Atom], notation: Notation) -> Vec<Key> {
     let (dates, count) = date::dates(atoms, notation.day_first);
     let is_open_date = dates.len() > 1;
     if !(is_open_date && notation.is_claim) {
-        keys.extend(dates.into_iter().map(|date| Key { is_open_date, ..Canonical::Date(date).key(count) }));
+        keys.extend(dates.into_iter().map(|date| Canonical::Date(date).key(count)));
     }
     keys
 }
@@ -100,12 +98,20 @@ fn groups(atoms: &[Atom]) -> Vec<Key> {
     keys
 }
 
-/// A number that is really two: a date that runs into its time, or amounts with only a comma between them.
+/// A number that is really two: a date that runs into its time, a range, or amounts with only a comma between them.
 pub fn unglued(number: &str) -> Vec<&str> {
     if let Some(at) = date::start_of_glued_time(number) {
         return vec![number[..at].trim_end_matches(['-', '/', ':']), &number[at..]];
     }
+    if let Some((from, to)) = number.split_once('-').filter(|(from, to)| is_grouped(from) && is_grouped(to)) {
+        return vec![from, to];
+    }
     let is_a_list =
         number.contains(',') && number.contains(['.', '-', '/', ':']) && amount::readings(number, None).is_empty();
     if is_a_list { number.split(',').collect() } else { vec![number] }
+}
+
+/// Whether it is an amount with a separator, and so no part of a date or a code.
+fn is_grouped(number: &str) -> bool {
+    number.contains(['.', ',']) && !amount::readings(number, None).is_empty()
 }

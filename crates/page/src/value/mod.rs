@@ -147,6 +147,11 @@ pub fn is_money(word: &str) -> bool {
         && matches!(&all_in(&atoms, 0..atoms.len(), Notation::default())[..], [only] if has_cents(only))
 }
 
+/// Whether a word is four digits that could be a year of our time.
+pub fn is_year(word: &str) -> bool {
+    word.len() == 4 && word.parse().is_ok_and(|year: u32| (1900..=2100).contains(&year))
+}
+
 /// The values in one phrase, which is the atoms of a cell or of words with only spaces between them.
 pub fn all_in(atoms: &[Atom], phrase: Range<usize>, notation: Notation) -> Vec<Written> {
     let (atoms, mut found, mut at) = (&atoms[..phrase.end], Vec::<Written>::new(), phrase.start);

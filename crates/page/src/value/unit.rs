@@ -1,5 +1,7 @@
 //! What an amount counts: a currency or per cent, and the words that scale or round it.
 
+use crate::languages::KNOWN;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unit {
     Percent,
@@ -71,16 +73,7 @@ impl Unit {
 
 /// The power of ten that a word in small letters stands for. "Billion" is taken as in English.
 pub fn power_of(word: &str) -> Option<u32> {
-    Some(match word {
-        "thousand" | "thousands" | "tausend" | "tsd" | "teur" | "milliers" | "migliaia" | "milhares" | "duizend"
-        | "duizenden" => 3,
-        "million" | "millions" | "mn" | "mio" | "mln" | "millionen" | "millones" | "milioni" | "milhões"
-        | "miljoen" | "miljoenen" => 6,
-        "billion" | "billions" | "bn" | "mrd" | "milliarde" | "milliarden" | "milliard" | "milliards" | "miliardi"
-        | "bilhões" | "miljard" => 9,
-        "trillion" | "trillions" => 12,
-        _ => return None,
-    })
+    KNOWN.scales.get(word).copied()
 }
 
 /// The same for the letter in "$1.2M". Without a currency, "5m" may be metres.
@@ -89,24 +82,5 @@ pub fn power_of_letter(letter: &str) -> Option<u32> {
 }
 
 pub fn says_about(word: &str) -> bool {
-    const WORDS: [&str; 17] = [
-        "about",
-        "around",
-        "approximately",
-        "approx",
-        "roughly",
-        "nearly",
-        "almost",
-        "circa",
-        "ca",
-        "etwa",
-        "rund",
-        "ungefähr",
-        "environ",
-        "aproximadamente",
-        "unos",
-        "cerca",
-        "ongeveer",
-    ];
-    WORDS.contains(&word)
+    KNOWN.about.contains(word)
 }

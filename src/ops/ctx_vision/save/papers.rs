@@ -39,7 +39,7 @@ impl Remembered {
 }
 
 pub fn columns() -> Vec<String> {
-    Role::PUBLIC.into_iter().map(Role::name).chain([CURRENCY.into()]).collect()
+    Role::OF_FIELDS.into_iter().map(Role::name).chain([CURRENCY.into()]).collect()
 }
 
 /// Nothing if time ran out.
@@ -102,7 +102,7 @@ fn row(fields: &[Field]) -> Row {
         };
         let content =
             if role == Role::InvoiceNumber { Content::text(&field.printed) } else { Content::of_json(&field.value) };
-        row.cells.push((name, Cell { content, doubt }));
+        row.cells.push((name, Cell { doubt, ..content.into() }));
     }
     let with_role = |role: Role| fields.iter().find(|field| field.role == Some(role));
     let sum = with_role(Role::Total).or_else(|| with_role(Role::ClosingBalance));

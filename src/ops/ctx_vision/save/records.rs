@@ -1,5 +1,5 @@
 use futures_util::{StreamExt, stream};
-use g6_judge::{Judgement, Sum, Verdict};
+use g6_judge::{Judgement, Labels, Reason, Sum, Verdict};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -8,19 +8,20 @@ use super::rows::{self, Row};
 use super::{InFile, Saved, Saving, out_of_time, papers};
 use crate::document::Limits;
 use crate::error::{Code, Result};
+use crate::ops::ctx_vision::verdicts::advice_on_labels;
 use crate::ops::folder::{self, Entry, Folder};
 use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, plural};
 use crate::read::{Lacking, Readers};
 use crate::reply::{Done, Risk};
 use crate::source::Source;
-use crate::work;
+use crate::work::{self, Interest};
 
 const MOST_RECORDS: usize = 5000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SaveRecords {
-    /// What you read: each {file_path, values}, with page or region if need be.
+    /// What you read: each {file_path, values, labels} as for check_reading, with page or region if need be.
     #[serde(default)]
     #[schemars(schema_with = "objects")]
     records: Option<Vec<Value>>,
@@ -41,6 +42,7 @@ fn objects(_: &mut SchemaGenerator) -> Schema {
 struct Record {
     file_path: String,
     values: Map<String, Value>,
+    labels: Option<Labels>,
     page: Option<u32>,
     pages: Option<Pages>,
     region: Option<Region>,
@@ -136,7 +138,7 @@ impl SaveRecords {
         let total = records.len();
         let check = |record: Record| async move { (call.in_time(record.check(call, readers)).await, record) };
         let mut checked = stream::iter(records).map(check).buffered(folder::AT_ONCE);
-        let (mut rows, mut sums, mut checks) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut rows, mut sums, mut checks, mut unused_labels) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         while let Some((outcome, Record { file_path: file, values, .. })) = checked.next().await {
             match outcome {
                 None | Some(Ok(None)) => return Err(out_of_time(rows.len(), total, "record")),
@@ -147,6 +149,7 @@ impl SaveRecords {
                     };
                     row.doubts.extend(gap);
                     rows.push(row);
+                    unused_labels.extend(judgement.unused_labels);
                     sums.extend(in_file(&file, judgement.sums));
                     let doubted = judgement.checks.into_iter().filter(|check| check.verdict != Verdict::Confirmed);
                     checks.extend(doubted.map(|entry| InFile { file: Some(file.clone()), entry }));
@@ -167,6 +170,8 @@ impl SaveRecords {
             (unchecked > 0)
                 .then(|| format!("{} could not be checked; `doubts` has the cause.", plural(unchecked, "record"))),
         );
+        let only_printed = checks.iter().filter(|check| check.entry.reason == Some(Reason::OnlyPrinted)).count();
+        outcome = outcome.noting(advice_on_labels(only_printed, &unused_labels, false));
         if contradicted > 0 {
             let warning = format!("{} contradicted, and written as given.", plural(contradicted, "value"));
             outcome = outcome.warning(
@@ -192,8 +197,11 @@ impl Record {
         let content =
             format!("{} {pages:?} {:?} {}", facts.sha256, self.region, values.get("total").unwrap_or(&Value::Null));
         let read = Job { readers, opened, facts: &facts, pages, region: self.region }.read_to_judge(call).await?;
+        let (labels, interest) = (self.labels.clone().unwrap_or_default(), Interest::default());
+        let cancelled = interest.lost();
         let judge = move || {
-            let judgement = read.rest.is_empty().then(|| g6_judge::values::judge(&values, &read.case(&|| false)));
+            let judgement =
+                read.rest.is_empty().then(|| g6_judge::values::judge(&values, &labels, &read.case(&cancelled)));
             Ok(judgement.map(|judgement| Checked { judgement, content, gap: read.gap() }))
         };
         work::blocking(judge).await

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use g6_judge::{Check, Fault, Role, Sum, Verdict};
+use g6_judge::{Check, Fault, Reason, Role, Sum, Verdict};
 use serde_json::{Map, Value};
 
 use crate::workbook::{Cell, Content, Sheet};
@@ -40,8 +40,8 @@ impl Row {
                 self.add_cells(inner, &format!("{name}."), &pointer, checks);
                 continue;
             }
-            let doubt = doubts_under(&name, &pointer, checks);
-            self.cells.push((name, Cell { content: Content::of_json(value), doubt }));
+            let cell = checked_cell(Content::of_json(value), &name, &pointer, checks);
+            self.cells.push((name, cell));
         }
     }
 
@@ -70,14 +70,20 @@ pub fn pointer_to(key: &str) -> String {
     format!("/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 
-/// About the value at `pointer`, and all that it holds.
-pub fn doubts_under(name: &str, pointer: &str, checks: &[Check]) -> Option<String> {
+/// With the doubts about the value at `pointer`, and about all that it holds.
+pub fn checked_cell(content: Content, name: &str, pointer: &str, checks: &[Check]) -> Cell {
     let doubt = |check: &Check| {
         let inner =
             check.pointer.as_ref()?.strip_prefix(pointer).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
-        Some(format!("{name}{inner} {}", doubt_about(check)?).trim_start_matches('/').to_owned())
+        let doubt = format!("{name}{inner} {}", doubt_about(check)?).trim_start_matches('/').to_owned();
+        Some((doubt, check.is_only_printed()))
     };
-    Some(checks.iter().filter_map(doubt).collect::<Vec<_>>().join("; ")).filter(|doubts| !doubts.is_empty())
+    let (doubts, are_only_printed): (Vec<String>, Vec<bool>) = checks.iter().filter_map(doubt).unzip();
+    Cell {
+        content,
+        doubt: (!doubts.is_empty()).then(|| doubts.join("; ")),
+        is_only_printed: !doubts.is_empty() && !are_only_printed.contains(&false),
+    }
 }
 
 /// A fault of the reading is already marked at the value that caused it.
@@ -90,13 +96,13 @@ pub fn doubts_of(sums: &[Sum]) -> Vec<String> {
 fn doubt_about(check: &Check) -> Option<String> {
     let page = check.found.as_ref().map(|found| format!(" on page {}", found.page)).unwrap_or_default();
     Some(match (check.verdict, &check.printed, &check.label) {
-        (Verdict::Confirmed, ..) if check.ambiguous => {
-            format!("could have its day and month the other way round{page}")
-        }
         (Verdict::Confirmed, ..) => return None,
+        _ if check.ambiguous => format!("could have its day and month the other way round{page}"),
         (Verdict::Contradicted, Some(printed), _) if !printed.is_empty() => format!("is printed as {printed}{page}"),
         (Verdict::Contradicted, ..) => format!("stands in another column{page}"),
         (Verdict::Unconfirmed, Some(printed), _) => format!("is unconfirmed, and may be printed as {printed}{page}"),
+        _ if check.reason == Some(Reason::NotFound) => "is unconfirmed, and was not found on the page".into(),
+        _ if check.reason == Some(Reason::Illegible) => format!("is unconfirmed, and hard to read{page}"),
         (Verdict::Unconfirmed, None, Some(label)) => format!("is unconfirmed, and stands beside '{label}'{page}"),
         (Verdict::Unconfirmed, None, None) => format!("is unconfirmed{page}"),
     })
@@ -150,7 +156,7 @@ pub fn sheet(mut rows: Vec<Row>, columns: &[String]) -> Sheet {
     let cells = |row: &Row| {
         let mut cells = vec![Cell::default(); header.len()];
         cells[0] =
-            Cell { content: Content::text(&row.file), doubt: (!row.doubts.is_empty()).then(|| row.doubts.join("; ")) };
+            Cell { doubt: (!row.doubts.is_empty()).then(|| row.doubts.join("; ")), ..Content::text(&row.file).into() };
         row.cells.iter().for_each(|(name, cell)| cells[places[name]] = cell.clone());
         cells[header.len() - 1] = Content::text(row.all_doubts().join("; ")).into();
         cells

@@ -70,6 +70,7 @@ pub fn sheets(tables: Vec<g6_judge::Sheet>, first: usize) -> Vec<Sheet> {
     let cell = |entry: Entry| Cell {
         content: entry.value.as_ref().and_then(Content::of_value).unwrap_or_else(|| Content::text(entry.printed)),
         doubt: entry.doubt.map(|doubt| format!("Page {}: {doubt}", entry.page)),
+        is_only_printed: false,
     };
     let sheet = |(number, table): (usize, g6_judge::Sheet)| Sheet {
         name: format!("Table {number} (page {})", table.first_page),

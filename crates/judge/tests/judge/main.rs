@@ -1,0 +1,11 @@
+//! Verdicts on typed pages and on recorded readings of pixels, with no reader.
+
+mod bills;
+mod labels;
+mod large;
+mod meaning;
+mod modules;
+mod snapshots;
+mod support;
+mod texts;
+mod wrong_claims;

@@ -1,0 +1,50 @@
+//! A copy, a labelled line and a paraphrase.
+
+use g6_judge::Case;
+use g6_judge::Verdict::{Confirmed as Yes, Contradicted as No, Unconfirmed as Open};
+
+use crate::support::{typed_pages, verdicts};
+
+const PAGE: &str = "\
+The tenant pays the rent on the first day of each month.
+
+                   2025        2024
+Revenue            12,354      13,388
+Cost of sales      6,965       7,417
+Gross profit       5,389       5,971";
+
+const BILL: &str = "\
+Hinges 2@7.75      15.50
+Previous balance   310.00
+Sub total          23.50
+Tax                1.88
+Total              25.38";
+
+#[test]
+fn a_text_is_checked_for_what_it_is() {
+    for (text, expected) in [
+        ("Revenue 12,354 13,388", vec![Yes, Yes]),
+        ("Revenue 13,388 12,354", vec![No, No]),
+        ("Revenue was 12,354.", vec![Yes]),
+        ("Revenue was 13,388.", vec![Open]),
+        ("Revenue in 2024 was 13,388.", vec![Open, Yes]),
+        ("Revenue in 2024 was 12,354.", vec![Open, Open]),
+        ("Revenue fell by 1,034 against the year before.", vec![Open]),
+        ("Gross profit was 43.6% of revenue.", vec![Open]),
+        ("**Grand total:** 25.38", vec![Yes]),
+        ("Total: 23.50", vec![No]),
+        ("Balance 310.00", vec![Open]),
+        ("Refund 25.38", vec![Open]),
+        ("Hinges 2@7.75 15.50", vec![Yes, Yes]),
+        ("Hinges 2@7.95 15.50", vec![No, Yes]),
+        ("The tenant pays the rent on the first day of each year.", vec![No]),
+        ("Our tenant pays the rent on the first day of each month.", vec![No]),
+        ("The tenant pays the deposit on the first day of each month.", vec![No]),
+    ] {
+        assert_eq!(
+            verdicts(g6_judge::text::judge(text, &Case::of(&typed_pages(&format!("{PAGE}\u{c}{BILL}")))).judgement),
+            expected,
+            "{text}"
+        );
+    }
+}

@@ -1,0 +1,98 @@
+//! The words that are known, as data: one file a language in `words/`.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+const FILES: [&str; 7] = [
+    include_str!("../words/en.toml"),
+    include_str!("../words/de.toml"),
+    include_str!("../words/fr.toml"),
+    include_str!("../words/es.toml"),
+    include_str!("../words/it.toml"),
+    include_str!("../words/pt.toml"),
+    include_str!("../words/nl.toml"),
+];
+/// "Ju" could be June or July, and "ma" March or May.
+const SHORTEST_MONTH: usize = 3;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Language {
+    months: [String; 12],
+    negations: Vec<String>,
+    yes: Vec<String>,
+    no: Vec<String>,
+    about: Vec<String>,
+    scales: [Vec<String>; 4],
+    #[serde(default)]
+    containers: Vec<String>,
+    #[serde(default)]
+    wrappers: Vec<String>,
+    senses: BTreeMap<String, Vec<String>>,
+}
+
+/// The words of all languages together, in small letters.
+#[derive(Default)]
+pub struct Known {
+    /// Each beginning of a month's name, without accents. It has no number if it fits several months.
+    months: HashMap<String, Option<u32>>,
+    pub negations: HashSet<String>,
+    /// The words for yes and no.
+    pub answers: HashMap<String, bool>,
+    pub about: HashSet<String>,
+    /// The power of ten that each scale word stands for.
+    pub scales: HashMap<String, u32>,
+    pub containers: HashSet<String>,
+    pub wrappers: HashSet<String>,
+    /// Each phrase, without accents and spaces, and the English words that it stands for.
+    pub senses: HashMap<String, Vec<String>>,
+}
+
+pub static KNOWN: LazyLock<Known> = LazyLock::new(|| {
+    let mut known = Known::default();
+    FILES.into_iter().for_each(|file| known.add(toml::from_str(file).expect("a valid word list")));
+    known
+});
+
+impl Known {
+    fn add(&mut self, language: Language) {
+        for (number, names) in (1..).zip(&language.months) {
+            names.split(' ').for_each(|name| self.add_month(&without_accents(name), number));
+        }
+        self.negations.extend(language.negations);
+        self.answers.extend(language.yes.into_iter().map(|word| (word, true)));
+        self.answers.extend(language.no.into_iter().map(|word| (word, false)));
+        self.about.extend(language.about);
+        for (power, words) in (3..).step_by(3).zip(language.scales) {
+            self.scales.extend(words.into_iter().map(|word| (word, power)));
+        }
+        self.containers.extend(language.containers);
+        self.wrappers.extend(language.wrappers);
+        for (sense, phrases) in language.senses {
+            for phrase in phrases {
+                let spelling = without_accents(&phrase).replace([' ', '\''], "");
+                self.senses.entry(spelling).or_insert_with(|| sense.split(' ').map(Into::into).collect());
+            }
+        }
+    }
+
+    fn add_month(&mut self, name: &str, number: u32) {
+        for length in SHORTEST_MONTH..=name.len() {
+            let month = self.months.entry(name[..length].into()).or_insert(Some(number));
+            *month = month.filter(|&other| other == number);
+        }
+    }
+
+    /// The number of the month that a word in small letters names.
+    pub fn month(&self, word: &str) -> Option<u32> {
+        *if word.is_ascii() { self.months.get(word) } else { self.months.get(&without_accents(word)) }?
+    }
+}
+
+pub fn without_accents(word: &str) -> String {
+    if word.is_ascii() { word.into() } else { word.nfd().filter(|&mark| !is_combining_mark(mark)).nfc().collect() }
+}
