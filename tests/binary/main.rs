@@ -17,6 +17,7 @@ mod fetch;
 mod formats;
 mod ink;
 mod key_file;
+mod labels;
 mod layouts;
 mod lifetime;
 mod manual;
