@@ -20,7 +20,7 @@ async fn a_value_is_confirmed_only_once_its_label_is_cited() {
     let check = &bare.result()["checks"][0];
     assert_eq!(bare.result()["counts"], json!({"confirmed": 0, "contradicted": 0, "unconfirmed": 2}));
     assert_eq!([&check["reason"], &check["label"]], ["only_printed", "Bruttopalkka"]);
-    assert!(bare.result()["notes"].to_string().contains("`labels`"), "{}", bare.result());
+    bare.says("`labels`");
 
     let cited = server.on("ctx_vision.check_reading", payslip(), json!({"values": right, "labels": labels()})).await;
     assert_eq!(cited.result()["counts"]["confirmed"], 2);
@@ -34,7 +34,7 @@ async fn labels_that_are_malformed_or_lead_nowhere_are_named() {
     let args = |labels: Value| json!({"values": {"gross": 3120}, "labels": labels});
     server.on("ctx_vision.check_reading", payslip(), args(json!({"/gross": 7}))).await.refused("G6_E_VISION_INPUT");
     let astray = server.on("ctx_vision.check_reading", payslip(), args(json!({"/grosss": "Bruttopalkka"}))).await;
-    assert!(astray.result()["notes"].to_string().contains("/grosss"), "{}", astray.result());
+    astray.says("/grosss");
 }
 
 #[test]
@@ -65,6 +65,6 @@ async fn a_model_is_asked_for_labels_which_are_no_part_of_its_data() {
     let schema = json!({"type": "object", "properties": {"gross": {"type": "number"}}, "additionalProperties": false});
     let reply = server.on("ctx_vision.extract_data", payslip(), json!({"schema": schema, "ocr_check": true})).await;
     assert_eq!(reply.result()["data"], json!({"gross": 3120}));
-    assert_eq!(reply.result()["counts"]["confirmed"], 1, "{}", reply.result());
+    assert_eq!(reply.result()["grounding"][0]["verdict"], "confirmed");
     assert!(model.last_body().await["format"]["properties"]["_labels"].is_object());
 }

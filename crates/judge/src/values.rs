@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use g6_page::entries::{GridId, RowId};
+use g6_page::wording::Term;
 use g6_page::{Certainty, clip};
 
 use crate::case::Case;
@@ -52,8 +53,12 @@ fn statements(all: &[Judged], json: &Claims, is_complete: bool) -> Statements {
     let mut records: BTreeMap<usize, Vec<&Judged>> = BTreeMap::new();
     all.iter().for_each(|judged| records.entry(judged.claim.record).or_default().push(judged));
     let (rows, documents): (Vec<_>, Vec<_>) = records.into_values().partition(|members| members[0].claim.is_in_a_row());
-    let with_its_role =
-        |judged: &&Judged| Some((*roles_of(&json.member(judged.claim).key).first()?, judged.stated.clone()?));
+    // `net` is a subtotal only where the page says so. On a payslip it is what the deductions leave.
+    let is_net = |key: &Key| key.steps.last().is_some_and(|last| last.wording.has(Term::Net));
+    let with_its_role = |judged: &&Judged| {
+        let key = Some(&json.member(judged.claim).key).filter(|key| !is_net(key))?;
+        Some((*roles_of(key).first()?, judged.stated.clone()?))
+    };
     Statements {
         stated: all.iter().filter_map(|judged| judged.stated.clone()).collect(),
         roles: if let [only] = &documents[..] { only.iter().filter_map(with_its_role).collect() } else { Vec::new() },

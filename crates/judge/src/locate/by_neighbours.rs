@@ -229,7 +229,8 @@ impl Copy<'_> {
 
     fn is_its_line_found(&self) -> bool {
         let counted = self.neighbours.in_its_line().filter(|other| {
-            other.is_alike || (!other.is_filler && !(other.is_number && other.faced.is_some()) && self.differs(other))
+            let is_another_claim = other.is_number && other.faced.is_some();
+            other.is_alike || (!other.is_filler && !is_another_claim && self.differs(other))
         });
         let (alike, all) = (counted.clone().filter(|other| other.is_alike).count(), counted.count());
         alike as f32 >= SHARE_OF_A_COPY * all as f32 && !self.lacks_its_year() && !self.has_another_label()

@@ -69,8 +69,8 @@ impl<'a> Pairing<'a> {
     fn new(sheet: &'a Sheet<'a>) -> Self {
         let count = sheet.phrases.len();
         let (mut wraps_into, mut wraps_from, mut in_box) = (vec![None; count], vec![None; count], HashMap::new());
-        for upper in 0..count {
-            if let Some(frame) = sheet.boxes[upper] {
+        for (upper, &frame) in sheet.boxes.iter().enumerate() {
+            if let Some(frame) = frame {
                 in_box.entry(frame).or_insert_with(Vec::new).push(upper);
             }
             let lower = sheet.under(upper, WRAPPED_GAP).filter(|&lower| wraps(sheet, upper, lower));
