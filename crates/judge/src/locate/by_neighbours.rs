@@ -41,6 +41,8 @@ pub struct Copied {
 struct Run {
     alike: usize,
     leaves_the_line: bool,
+    /// Whether a number on the way is another on the page, as on a like page of the same document.
+    has_a_misfit: bool,
 }
 
 struct Copy<'a> {
@@ -78,7 +80,8 @@ pub fn locate(neighbours: &Neighbours, page: &Page) -> Option<Copied> {
         return None;
     }
     let alike = neighbours.in_its_line().filter(|neighbour| neighbour.is_alike).count();
-    let is_a_long_copy = neighbours.setting != Setting::AfterColon && alike >= LONG_COPY && copy.is_its_line_found();
+    let is_long = alike >= LONG_COPY || copy.is_among_its_figures();
+    let is_a_long_copy = neighbours.setting != Setting::AfterColon && is_long && copy.is_its_line_found();
     let is_firm = copy.is_amid_a_copy || is_hemmed_in || is_a_long_copy;
     let is_found_beside = |side: &[Neighbour]| {
         side.first()
@@ -91,7 +94,7 @@ pub fn locate(neighbours: &Neighbours, page: &Page) -> Option<Copied> {
             && (is_firm || neighbours.before.first().is_none_or(|next| !next.is_in_its_line)));
     let is_in_line = has_words || alike > 0 || (before.alike > 0 && after.alike > 0) || before.alike >= HEMMED_BY;
     let weight = match is_tight && is_in_line {
-        true if before.leaves_the_line && after.leaves_the_line => Weight::Settles,
+        true if [before, after].iter().all(|run| run.leaves_the_line && !run.has_a_misfit) => Weight::Settles,
         is_sure => Weight::contradicts_if(is_sure),
     };
     let figure = proposed.clone().find_map(|at| page.entries.figure_at(at));
@@ -153,6 +156,7 @@ impl Copy<'_> {
                 break;
             }
             run.alike += usize::from(neighbour.is_alike);
+            run.has_a_misfit |= !neighbour.is_alike && neighbour.is_number;
             run.leaves_the_line |= neighbour.is_alike && !neighbour.is_in_its_line;
             edge = faced.clone();
         }

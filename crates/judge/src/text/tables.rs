@@ -58,6 +58,9 @@ impl Tables {
 
     /// A table without a header is left to be checked line by line.
     fn add(&mut self, mut rows: Vec<Vec<Cell>>) {
+        // A bar at the start of each line opens no column.
+        let leftmost = rows.iter().map(|row| row[0].column).min().unwrap_or(0);
+        rows.iter_mut().flatten().for_each(|cell| cell.column -= leftmost);
         let is_a_figure =
             |cell: &Cell| cell.claimed.value.is_some() && !cell.claimed.is_a_name() && !cell.claimed.is_year();
         let heads_columns = |row: &&Vec<Cell>| (row.len() > 1 || row[0].column > 0) && !row.iter().any(is_a_figure);

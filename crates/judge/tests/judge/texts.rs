@@ -21,6 +21,24 @@ Tax                1.88
 Total              25.38";
 
 #[test]
+fn a_year_in_a_table_s_row_is_not_confirmed_by_a_heading_of_the_page() {
+    let text = "| Post | From | To |\n|-|-|-|\n| Cook | 2025 | |\n| Baker | 2024 | 2025 |";
+    assert_eq!(verdicts(g6_judge::text::judge(text, &Case::of(&typed_pages(PAGE))).judgement), [Open; 3]);
+}
+
+#[test]
+fn a_row_that_is_quoted_after_a_colon_is_a_copy() {
+    let page = typed_pages(
+        "\
+Date          Payee      Amount     Balance
+2026-03-02    Salary     2100.00    3095.20
+2026-03-04    Rent       -850.00    2245.20",
+    );
+    let judged = g6_judge::text::judge("The rent: 2026-03-04 Rent -850.00 2245.20", &Case::of(&page));
+    assert_eq!(verdicts(judged.judgement), [Yes; 3]);
+}
+
+#[test]
 fn a_text_is_checked_for_what_it_is() {
     for (text, expected) in [
         ("Revenue 12,354 13,388", vec![Yes, Yes]),

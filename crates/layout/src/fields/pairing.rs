@@ -314,11 +314,15 @@ impl<'a> Pairing<'a> {
         (are_alone && sheet.is_figure(next) && sheet.gap(label, next) < FURTHEST_ABOVE).then_some(next)
     }
 
+    /// "Bill to" heads an address. "Shop name" does so too, unless something stands beside it that may be that name.
     fn names_a_party(&self, label: usize) -> bool {
         let words = self.sheet.phrases[label].words.iter().map(|&word| &self.sheet.reading.words[word]);
         let wording = Wording::of_text(&g6_page::joined(words));
         let parties = [Term::Vendor, Term::Customer, Term::Consignee];
-        wording.has_any(&parties) && wording.is_made_of(&[&parties[..], &[Term::Address, Term::Description]].concat())
+        let may_have_its_name_beside = wording.has(Term::Description) && self.sheet.right_of(label).is_some();
+        wording.has_any(&parties)
+            && !may_have_its_name_beside
+            && wording.is_made_of(&[&parties[..], &[Term::Address, Term::Description]].concat())
     }
 
     /// A lone figure whose label wraps or was put in another block, and the answers in a list of two columns.

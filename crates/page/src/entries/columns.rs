@@ -96,7 +96,8 @@ impl Entries<'_> {
         };
         let follow =
             |two: &[EntryId]| year(two[0]).zip(year(two[1])).is_some_and(|(a, b)| (a - b).abs() == Decimal::ONE);
-        figures.len() >= 2 && figures.windows(2).all(follow)
+        let is_listed = |&figure: &EntryId| self.text.words[self[figure].words.start].word.text.ends_with(',');
+        figures.len() >= 2 && figures.windows(2).all(follow) && !figures.iter().any(is_listed)
     }
 
     /// Whether a table's row has words in several columns that hold a figure in the next row.
