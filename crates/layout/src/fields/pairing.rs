@@ -1,7 +1,6 @@
 //! The rules that give a label its value.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use g6_page::wording::{Term, Wording};
 use g6_page::{Field, Placing, Rect, pattern};
@@ -133,8 +132,9 @@ impl<'a> Pairing<'a> {
                 self.pair(&label, &[tick], Placing::Beside);
             }
             let first = group.iter().copied().find(is_a_tick).filter(|_| !follow_their_labels);
-            if let Some(question) = first.and_then(|first| sheet.left_of(first)).filter(|&own| self.is_free_words(own))
-            {
+            let before =
+                first.and_then(|first| sheet.left_of(first).filter(|&own| sheet.line_of(own) == sheet.line_of(first)));
+            if let Some(question) = before.filter(|&own| self.is_free_words(own)) {
                 self.pair(&self.whole(question), &answers, Placing::Beside);
                 self.parts[question] = Part::Label;
             }
@@ -289,7 +289,8 @@ impl<'a> Pairing<'a> {
             let is_short = own.words.len() <= MOST_WORDS_ABOVE;
             let stands_out = is_short && own.is_bold && !answer.is_bold && !own.is_larger_than(answer);
             let is_in_a_row_of_labels = sheet.right_of(label).is_some();
-            (own.has_a_colon || stands_out || answer.is_larger_than(own) || (is_short && self.names_a_party(label)))
+            let heads_an_address = is_short && self.names_a_party(label) && sheet.gap(label, value) < LINE_GAP;
+            (own.has_a_colon || stands_out || answer.is_larger_than(own) || heads_an_address)
                 && sheet.are_aligned(label, value, HANGING)
                 && (!has_a_figure_beside(value) || is_in_a_row_of_labels)
                 && !has_a_figure_beside(label)
@@ -336,15 +337,14 @@ impl<'a> Pairing<'a> {
             return self.pair(&self.whole(label), &[value], Placing::Beside);
         }
         let (own, answer, lines) = (&sheet.phrases[label], &sheet.phrases[value], self.whole(label));
-        let line_of = |word: usize| sheet.reading.lines.partition_point(|line| line.words.end <= word);
-        let is_in_its_line = line_of(own.words[0]) == line_of(answer.words[0]);
+        let is_in_its_line = sheet.line_of(label) == sheet.line_of(value);
         let is_its_value = match sheet.is_figure(value) {
             true => {
                 let is_the_last = sheet.right_of(value).is_none_or(|next| !sheet.is_figure(next));
                 is_the_last && own.has_the_size_of(answer) && (lines.len() > 1 || !is_in_its_line)
             }
             false => {
-                let is_a_pair = sheet.rows[sheet.row_of[label]].len() == 2 && own.words.len() <= MOST_WORDS_ABOVE;
+                let is_a_pair = sheet.is_the_second_of_two(value) && own.words.len() <= MOST_WORDS_ABOVE;
                 is_in_its_line
                     && ((own.is_bold && !answer.is_bold)
                         || (is_a_pair
@@ -360,11 +360,16 @@ impl<'a> Pairing<'a> {
     /// Whether the row above or below also has two phrases, of which the second begins where this one does.
     fn is_in_a_list_of_pairs(&self, value: usize) -> bool {
         let (sheet, row) = (self.sheet, self.sheet.row_of[value]);
-        let begins_alike = |other: &Range<usize>| {
-            let (own, second) = (&sheet.phrases[value], &sheet.phrases[other.end - 1]);
-            other.len() == 2 && (own.rect.left.abs_diff(second.rect.left) as f32) < ALIGNED * own.size
+        let begins_alike = |other: usize| {
+            let (own, second) = (&sheet.phrases[value], &sheet.phrases[other]);
+            (own.rect.left.abs_diff(second.rect.left) as f32) < ALIGNED * own.size && sheet.is_the_second_of_two(other)
         };
-        [row.wrapping_sub(1), row + 1].into_iter().filter_map(|row| sheet.rows.get(row)).any(begins_alike)
+        [row.wrapping_sub(1), row + 1]
+            .into_iter()
+            .filter_map(|row| sheet.rows.get(row))
+            .cloned()
+            .flatten()
+            .any(begins_alike)
     }
 
     /// A signature's line has its caption under it.

@@ -78,6 +78,19 @@ impl<'a> Sheet<'a> {
         self.rows[self.row_of[phrase]].len() == 1
     }
 
+    /// The number of its line in the reading order. A row may cross several panes or columns, and a line does not.
+    pub fn line_of(&self, phrase: usize) -> usize {
+        self.reading.lines.partition_point(|line| line.words.end <= self.phrases[phrase].words[0])
+    }
+
+    /// Whether its line has one phrase before it, and no other.
+    pub fn is_the_second_of_two(&self, phrase: usize) -> bool {
+        let in_its_line = |other: Option<usize>| other.filter(|&other| self.line_of(other) == self.line_of(phrase));
+        let first = in_its_line(self.left_of(phrase));
+        first.is_some_and(|first| in_its_line(self.left_of(first)).is_none())
+            && in_its_line(self.right_of(phrase)).is_none()
+    }
+
     /// The first phrase under this one, if it is no more than `reach` font sizes away.
     pub fn under(&self, phrase: usize, reach: f32) -> Option<usize> {
         let own = self.phrases[phrase].rect;
