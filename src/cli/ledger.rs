@@ -141,7 +141,7 @@ impl Ledger {
     fn line(&self, row: &Row, hash: Option<&str>) -> Result<String> {
         let has_decimal_commas = self.has_decimal_commas();
         let spelt = |content: &Content| match content {
-            Content::Number(_) if has_decimal_commas => content.to_string().replace('.', ","),
+            Content::Number(..) if has_decimal_commas => content.to_string().replace('.', ","),
             _ => content.to_string(),
         };
         let own = [row.file.clone()].into_iter().chain(row.cells.iter().map(|(_, cell)| spelt(&cell.content)));

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Sheet;
+use super::{Cell, Content, Sheet};
 use crate::error::{Error, Result};
 use crate::text::pattern;
 
@@ -15,12 +15,27 @@ pub fn bytes(sheet: Option<&Sheet>) -> Result<Vec<u8>> {
     let adds_doubts = sheet.doubts() > 0 && sheet.header.last().is_none_or(|last| last != "doubts");
     let header = sheet.header.iter().cloned().chain(adds_doubts.then(|| "doubts".into()));
     let mut rows = Vec::from_iter((!sheet.header.is_empty()).then(|| header.collect()));
+    let are_mixed: Vec<bool> = (0..sheet.width()).map(|column| has_several_currencies(sheet, column)).collect();
     for row in &sheet.rows {
         let doubts =
             adds_doubts.then(|| row.iter().filter_map(|cell| cell.doubt.as_deref()).collect::<Vec<_>>().join(" "));
-        rows.push(row.iter().map(|cell| cell.content.to_string()).chain(doubts).collect());
+        let cells = row.iter().zip(&are_mixed).map(|(cell, &is_mixed)| match currency_of(cell).filter(|_| is_mixed) {
+            Some(currency) => format!("{currency} {}", cell.content),
+            None => cell.content.to_string(),
+        });
+        rows.push(cells.chain(doubts).collect());
     }
     Ok([BYTE_ORDER_MARK, &lines(&rows, b',')?].concat())
+}
+
+fn currency_of(cell: &Cell) -> Option<&'static str> {
+    if let Content::Number(_, beside) = &cell.content { beside.currency } else { None }
+}
+
+/// CSV has no formats, so such a column keeps its currencies as text.
+fn has_several_currencies(sheet: &Sheet, column: usize) -> bool {
+    let mut currencies = sheet.rows.iter().filter_map(|row| currency_of(row.get(column)?));
+    currencies.next().is_some_and(|first| currencies.any(|other| other != first))
 }
 
 pub fn lines(rows: &[Vec<String>], separator: u8) -> Result<Vec<u8>> {

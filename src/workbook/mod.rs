@@ -3,7 +3,8 @@
 pub mod csv;
 mod xlsx;
 
-use g6_page::value::{Date, Notation, Value, Written};
+use g6_page::value::{self, Date, Notation, Unit, Value, Written, atoms};
+use g6_page::wording::Wording;
 use rust_decimal::Decimal;
 
 use crate::error::{Code, Result};
@@ -34,10 +35,17 @@ pub enum Content {
     Empty,
     Text(String),
     /// With as many decimals as it is to be shown with.
-    Number(Decimal),
+    Number(Decimal, Beside),
     Percent(Decimal),
     Date(Date),
     Truth(bool),
+}
+
+/// What is printed beside a number. A workbook shows it by the cell's format, so that the cell stays a number.
+#[derive(Clone, Default, PartialEq)]
+pub struct Beside {
+    pub currency: Option<&'static str>,
+    pub footnote: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,13 +93,23 @@ impl Content {
         Some(text.into()).filter(|text| !text.is_empty()).map_or(Self::Empty, Self::Text)
     }
 
-    pub fn of_value(value: &Value) -> Option<Self> {
+    /// Nothing for what a spreadsheet would not keep whole.
+    pub fn of_value(value: &Value, footnote: Option<String>) -> Option<Self> {
         match value {
-            Value::Amount(amount) if amount.is_percent() => Some(Self::Percent(amount.signed())),
-            Value::Amount(amount) => Some(Self::Number(amount.signed())),
-            Value::Date(date) if date.year.is_some() => Some(Self::Date(*date)),
+            Value::Amount(amount) if !is_kept_whole(amount.size) => None,
+            Value::Amount(amount) if amount.is_percent() => footnote.is_none().then(|| Self::Percent(amount.signed())),
+            Value::Amount(amount) => {
+                Some(Self::Number(amount.signed(), Beside { currency: amount.unit.and_then(Unit::currency), footnote }))
+            }
+            Value::Date(date) if date.year.is_some() && footnote.is_none() => Some(Self::Date(*date)),
             _ => None,
         }
+    }
+
+    /// A string under a key such as `version` or `sort_code` stays as it is.
+    pub fn of_member(key: &str, value: &serde_json::Value) -> Self {
+        let code = value.as_str().filter(|_| g6_judge::names_codes(&Wording::of_key(key)));
+        code.map_or_else(|| Self::of_json(value), Self::text)
     }
 
     /// A string is a date or a sum of money only where it can be nothing else, so that "004217" keeps its zeros.
@@ -100,24 +118,23 @@ impl Content {
             serde_json::Value::Null => Self::Empty,
             serde_json::Value::Bool(truth) => Self::Truth(*truth),
             serde_json::Value::Number(number) => {
-                let exact = number
-                    .to_string()
-                    .parse::<Decimal>()
-                    .ok()
-                    .filter(|exact| exact.trunc().abs().to_string().len() <= MOST_DIGITS);
-                exact.map_or_else(|| Self::text(number.to_string()), Self::Number)
+                let text = number.to_string();
+                let exact =
+                    if text.contains('e') { Decimal::from_scientific(&text) } else { Decimal::from_str_exact(&text) };
+                let exact = exact.ok().filter(|exact| exact.trunc().abs().to_string().len() <= MOST_DIGITS);
+                exact.map_or_else(|| Self::text(text), |exact| Self::Number(exact, Beside::default()))
             }
             serde_json::Value::String(text) => {
-                let written = Written::of(text, Notation::default())
-                    .filter(|written| written.meanings.len() == 1 && !text.contains(['=', '<', '>', '~']));
-                let is_plain = |written: &Written| {
-                    written.is_date()
-                        || (g6_page::value::is_money(text)
-                            && written.amount().is_some_and(|amount| amount.power.is_none()))
+                let is_plain = |written: &Written| match &written.meanings[..] {
+                    [Value::Date(_)] => !value::has_a_short_year(&atoms::of_text(text)),
+                    [Value::Amount(amount)] => value::is_money(text) && amount.power.is_none() && !amount.is_marked,
+                    _ => false,
                 };
-                written
-                    .filter(is_plain)
-                    .and_then(|written| Self::of_value(&written.meanings[0]))
+                Written::of(text, Notation::default())
+                    .filter(|written| {
+                        is_plain(written) && written.doubt().is_none() && !text.contains(['=', '<', '>', '~'])
+                    })
+                    .and_then(|written| Self::of_value(&written.meanings[0], None))
                     .unwrap_or_else(|| Self::text(text))
             }
             nested => Self::text(nested.to_string()),
@@ -125,12 +142,16 @@ impl Content {
     }
 }
 
+fn is_kept_whole(number: Decimal) -> bool {
+    number.normalize().mantissa().unsigned_abs().to_string().len() <= MOST_DIGITS
+}
+
 impl std::fmt::Display for Content {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Empty => Ok(()),
             Self::Text(text) => text.fmt(out),
-            Self::Number(number) => number.fmt(out),
+            Self::Number(number, _) => number.fmt(out),
             Self::Percent(number) => write!(out, "{number}%"),
             Self::Date(date) => date.fmt(out),
             Self::Truth(truth) => truth.fmt(out),

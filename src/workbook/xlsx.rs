@@ -2,10 +2,9 @@
 
 use g6_judge::Role;
 use rust_decimal::Decimal;
-use rust_decimal::prelude::ToPrimitive;
 use rust_xlsxwriter::{Color, ExcelDateTime, Format, FormatBorder, Note, Workbook, Worksheet, XlsxError};
 
-use super::{Cell, Content, Sheet};
+use super::{Beside, Cell, Content, Sheet};
 use crate::error::{Code, Result};
 use crate::text::clip;
 
@@ -18,6 +17,8 @@ const NARROWEST_COLUMN: usize = 8;
 /// Excel's limit is 32,767.
 const LONGEST_TEXT: usize = 32_000;
 const LONGEST_COMMENT: usize = 1000;
+/// A number is padded to the decimals of its column, up to so many.
+const COMMON_DECIMALS: u32 = 4;
 
 pub fn bytes(sheets: &[Sheet]) -> Result<Vec<u8>> {
     let mut workbook = Workbook::new();
@@ -45,7 +46,7 @@ fn write(worksheet: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
         let decimals = if is_money(at) { decimals_of_money } else { decimals_in(sheet, at) };
         if let Some(text) = sheet.header.get(at) {
             let is_numbers =
-                cells().filter(|cell| matches!(cell.content, Content::Number(_) | Content::Percent(_))).count() * 2
+                cells().filter(|cell| matches!(cell.content, Content::Number(..) | Content::Percent(_))).count() * 2
                     > cells().filter(|cell| cell.content != Content::Empty).count();
             let format = if is_numbers {
                 heading.clone().set_align(rust_xlsxwriter::FormatAlign::Right)
@@ -57,8 +58,10 @@ fn write(worksheet: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
         for (row, cell) in (first_row..).zip(&sheet.rows).filter_map(|(row, cells)| Some((row, cells.get(at)?))) {
             write_cell(worksheet, row, column, cell, decimals)?;
         }
-        let widest =
-            cells().map(|cell| width(cell.content.to_string())).chain(sheet.header.get(at).cloned().map(width)).max();
+        let widest = cells()
+            .map(|cell| width(shown(&cell.content, decimals)))
+            .chain(sheet.header.get(at).cloned().map(width))
+            .max();
         worksheet.set_column_width(column, widest.unwrap_or(0).clamp(NARROWEST_COLUMN, WIDEST_COLUMN) as f64)?;
     }
     for (row, height) in (first_row..).zip(&sheet.rows).filter_map(|(row, cells)| Some((row, wrapped_height(cells)?))) {
@@ -70,6 +73,35 @@ fn write(worksheet: &mut Worksheet, sheet: &Sheet) -> Result<(), XlsxError> {
 /// In characters, with room for the separators of thousands, and for a margin.
 fn width(text: String) -> usize {
     text.chars().count() * 9 / 8 + 3
+}
+
+/// As long as the cell will be, with its column's decimals and its currency.
+fn shown(content: &Content, decimals: u32) -> String {
+    let Content::Number(number, Beside { currency, .. }) = content else { return content.to_string() };
+    format!(
+        "{number:.0$} {1}",
+        decimals.min(COMMON_DECIMALS).max(number.scale()) as usize,
+        currency.unwrap_or_default()
+    )
+}
+
+/// `decimals` is the most that a number of its column has. A year or a count has no separator.
+fn number_format(number: Decimal, beside: &Beside, decimals: u32) -> String {
+    let digits = match decimals {
+        0 if beside.currency.is_none() => "0".into(),
+        0 => "#,##0".into(),
+        _ => format!("#,##0{}", places(decimals.clamp(2, COMMON_DECIMALS).max(number.scale()))),
+    };
+    let footnote = beside.footnote.as_ref().map(|mark| format!("\"{mark}\"")).unwrap_or_default();
+    match beside.currency {
+        Some(sign) if sign.ends_with(char::is_alphabetic) => format!("{digits}\" {sign}\"{footnote}"),
+        Some(sign) => format!("\"{sign}\"{digits}{footnote}"),
+        None => digits + &footnote,
+    }
+}
+
+fn places(count: u32) -> String {
+    if count == 0 { String::new() } else { format!(".{}", "0".repeat(count as usize)) }
 }
 
 fn is_wrapped(cell: &Cell) -> bool {
@@ -86,7 +118,7 @@ fn wrapped_height(cells: &[Cell]) -> Option<f64> {
 }
 
 fn decimals_in(sheet: &Sheet, column: usize) -> u32 {
-    let decimals = |cell: &Cell| if let Content::Number(number) = cell.content { number.scale() } else { 0 };
+    let decimals = |cell: &Cell| if let Content::Number(number, _) = cell.content { number.scale() } else { 0 };
     sheet.rows.iter().filter_map(|row| row.get(column)).map(decimals).max().unwrap_or(0)
 }
 
@@ -104,23 +136,17 @@ fn write_cell(worksheet: &mut Worksheet, row: u32, column: u16, cell: &Cell, dec
     if is_wrapped(cell) {
         format = format.set_text_wrap();
     }
-    let places = |count: u32| if count == 0 { String::new() } else { format!(".{}", "0".repeat(count as usize)) };
-    let float = |number: Decimal| number.to_f64().unwrap_or_default();
+    // By its digits, which gives the nearest float.
+    let float = |number: Decimal| number.to_string().parse::<f64>().unwrap_or_default();
     let day = |date: &g6_page::value::Date| {
         ExcelDateTime::from_ymd(date.year?.try_into().ok()?, date.month as u8, date.day as u8).ok()
     };
     match &cell.content {
         Content::Empty => worksheet.write_blank(row, column, &format),
-        // A year or a count has no separator.
-        Content::Number(number) if decimals == 0 => {
-            worksheet.write_number_with_format(row, column, float(*number), &format.set_num_format("0"))
+        Content::Number(number, beside) => {
+            let format = format.set_num_format(number_format(*number, beside, decimals));
+            worksheet.write_number_with_format(row, column, float(*number), &format)
         }
-        Content::Number(number) => worksheet.write_number_with_format(
-            row,
-            column,
-            float(*number),
-            &format.set_num_format(format!("#,##0{}", places(decimals.max(2)))),
-        ),
         Content::Percent(number) => worksheet.write_number_with_format(
             row,
             column,

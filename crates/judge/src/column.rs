@@ -48,3 +48,14 @@ impl Column {
         Self::named(name).filter(|_| name.tokens.iter().all(is_plain))
     }
 }
+
+/// Whether a heading, a label or a key is that of codes, whose digits are no quantity and no date.
+pub fn names_codes(name: &Wording) -> bool {
+    use Term::*;
+    // "Number of shares" counts, and "Invoice number" names.
+    let counts = name.starts_with(Number)
+        && name.tokens[1..].iter().any(|token| token.spelling != token.sense && token.spelling.ends_with('s'));
+    name.has_any(&[Number, Code, Postcode, Phone, Account, Reference, Version, Clause])
+        && !name.has_any(&[Amount, Price, Total, Balance, Quantity, Date, Rate, Debit, Credit])
+        && !counts
+}

@@ -17,18 +17,11 @@ pub struct Currency {
     pub words: Range<usize>,
 }
 
-impl Currency {
-    /// Whether it is a sign that several currencies share.
-    pub fn is_open(&self) -> bool {
-        matches!(self.unit, Unit::Currency("$" | "¥"))
-    }
-}
-
 pub fn of(entries: &Entries, words: &Range<usize>, roles: &Roles) -> Option<Currency> {
     let of_amounts = || agreed(entries.figures_in(words).filter_map(|figure| of_figure(entries, figure)).collect());
     let declared = agreed(entries.rows_of(words).flat_map(|row| declared_in(entries, row)).collect());
     match (of_total(entries, roles).or_else(of_amounts), declared) {
-        (Some(printed), Some(declared)) if printed.unit.fits(declared.unit) && declared.unit != ANY_DOLLAR => {
+        (Some(printed), Some(declared)) if printed.unit.fits(declared.unit) && !declared.unit.is_shared() => {
             Some(declared)
         }
         (printed, declared) => printed.or(declared),
@@ -48,7 +41,8 @@ fn of_figure(entries: &Entries, figure: EntryId) -> Option<Currency> {
 fn named_in(entries: &Entries, row: RowId) -> Vec<Currency> {
     let atoms = &entries.text.atoms;
     let named = |at: usize| {
-        let unit = Unit::of_word(&atoms[at].text).filter(|unit| *unit != Unit::Percent)?;
+        let spelt = atoms[at].unit.filter(|_| !atoms[at].is_number);
+        let unit = spelt.or_else(|| Unit::of_word(&atoms[at].text)).filter(|unit| *unit != Unit::Percent)?;
         let is_us = unit == ANY_DOLLAR && at > 0 && atoms[at - 1].text == "us";
         Some(Currency { unit: if is_us { Unit::Currency("USD") } else { unit }, words: atoms[at].words.clone() })
     };
@@ -72,5 +66,5 @@ fn of_total(entries: &Entries, roles: &Roles) -> Option<Currency> {
     let beside = |total: EntryId| of_figure(entries, total).into_iter().chain(named_in(entries, entries[total].row));
     let all: Vec<Currency> = roles.labelled(Role::Total).flat_map(beside).collect();
     let first = all.first()?.unit;
-    all.into_iter().filter(|other| first.fits(other.unit)).min_by_key(|currency| currency.unit == ANY_DOLLAR)
+    all.into_iter().filter(|other| first.fits(other.unit)).min_by_key(|currency| currency.unit.is_shared())
 }

@@ -14,7 +14,7 @@
 use std::ops::Range;
 
 use g6_page::entries::{EntryId, NameId, TextWord};
-use g6_page::value::{Likeness, Unit};
+use g6_page::value::{Doubt, Likeness, Unit};
 use g6_page::{Certainty, clip, words};
 
 use crate::check::{Basis, Check, Origin, Reason, Verdict};
@@ -64,7 +64,7 @@ pub struct Finding {
     printed: Option<String>,
     /// Whether the spot is the claim's own place, and not just one where its value is printed.
     is_in_place: bool,
-    is_ambiguous_date: bool,
+    doubt: Option<Doubt>,
     is_printed: bool,
 }
 
@@ -86,14 +86,13 @@ impl Judge<'_> {
         let least = if self.has_unread_pages { Weight::Settles } else { Weight::Contradicts };
         match self.outcome(claimed, evidence.target()) {
             Outcome::Same(spot) => {
-                let is_ambiguous_date =
-                    spot.entry.is_some_and(|entry| compare::is_ambiguous(claimed, self.page, entry));
+                let doubt = self.doubt_of_the_print(claimed, &spot);
                 let decision = match self.doubt_of_the_same(claimed, &spot) {
                     Some(reason) => Decision::Unconfirmed(reason),
-                    None if is_ambiguous_date => Decision::Unconfirmed(Reason::Ambiguous),
+                    None if doubt.is_some() => Decision::Unconfirmed(Reason::Ambiguous),
                     None => Decision::Confirmed(evidence),
                 };
-                Finding { is_ambiguous_date, is_printed: true, ..Finding::at(decision, basis, spot) }
+                Finding { doubt, is_printed: true, ..Finding::at(decision, basis, spot) }
             }
             Outcome::Different(spot) if evidence.weight() >= least && self.is_another_value(claimed, &spot) => {
                 let printed = self.printed(&spot);
@@ -126,13 +125,12 @@ impl Judge<'_> {
             None if self.has_unread_pages => Reason::PageNotRead,
             None => Reason::NotFound,
         };
-        let is_open = |entry: EntryId| compare::is_ambiguous(claimed, self.page, entry);
         Finding {
             decision: Decision::Unconfirmed(reason),
             basis,
             printed: None,
             is_in_place: false,
-            is_ambiguous_date: spot.as_ref().and_then(|spot| spot.entry).is_some_and(is_open),
+            doubt: spot.as_ref().and_then(|spot| self.doubt_of_the_print(claimed, spot)),
             is_printed: spot.is_some(),
             spot,
         }
@@ -255,8 +253,7 @@ impl Judge<'_> {
         let places = self.search.places(claimed, SignRule::AsPrinted, MOST_PLACES);
         let mut spots = places.iter().map(|atoms| self.spot_of_atoms(atoms, claimed));
         let is_firm = |spot: &Spot| {
-            self.doubt_of_the_same(claimed, spot).is_none()
-                && !spot.entry.is_some_and(|entry| compare::is_ambiguous(claimed, self.page, entry))
+            self.doubt_of_the_same(claimed, spot).is_none() && self.doubt_of_the_print(claimed, spot).is_none()
         };
         let symbol = || self.search.symbol(claimed).map(|word| Spot { words: word..word + 1, entry: None });
         let wrapped = || {
@@ -290,6 +287,10 @@ impl Judge<'_> {
 
     fn is_on_an_axis(&self, spot: &Spot) -> bool {
         self.page.entries.figures_in(&spot.words).any(|figure| self.page.entries[figure].is_axis)
+    }
+
+    fn doubt_of_the_print(&self, claimed: &Claimed, spot: &Spot) -> Option<Doubt> {
+        compare::doubt(claimed, self.page, spot.entry?)
     }
 
     /// A strike is part of what the page says, and so is the empty box before an answer that was not chosen.
@@ -339,22 +340,14 @@ fn of_currency(claimed: &Claimed, printed: &Currency) -> Outcome {
     match Unit::named(&claimed.text) {
         None => Outcome::Silent,
         Some(unit) if !unit.fits(printed.unit) => Outcome::Different(spot),
-        Some(unit) if unit != printed.unit && printed.is_open() => Outcome::Open(spot),
+        Some(unit) if unit != printed.unit && printed.unit.is_shared() => Outcome::Open(spot),
         Some(_) => Outcome::Same(spot),
     }
 }
 
 impl Finding {
     fn at(decision: Decision, basis: Basis, spot: Spot) -> Self {
-        Self {
-            decision,
-            basis,
-            spot: Some(spot),
-            printed: None,
-            is_in_place: true,
-            is_ambiguous_date: false,
-            is_printed: false,
-        }
+        Self { decision, basis, spot: Some(spot), printed: None, is_in_place: true, doubt: None, is_printed: false }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -410,7 +403,7 @@ impl Finding {
                 .spot
                 .as_ref()
                 .and_then(|spot| page.entries.called(spot.entry.or_else(|| page.entries.at(&spot.words))?)),
-            ambiguous: self.is_ambiguous_date,
+            ambiguous: self.doubt == Some(Doubt::DayAndMonth),
             found: self.spot.as_ref().and_then(|spot| found(page.text(), spot.words.clone())),
             is_printed: self.is_printed,
         }

@@ -19,21 +19,15 @@ pub struct Documents(pub Vec<Document>);
 
 impl Documents {
     /// Also gives each date with no year that of its document.
-    pub fn of(entries: &mut Entries) -> Self {
-        let mut starts = starts_of_a_stack(entries);
-        for (first_word, reading) in entries.text.pages() {
-            let papers = reading.blocks.iter().filter(|block| block.begins_a_paper);
-            starts.extend(papers.map(|block| first_word + block.words.start));
-        }
-        starts.extend([0, entries.text.words.len()]);
-        starts.sort_unstable();
-        starts.dedup();
+    pub fn of(entries: &mut Entries, starts: &[usize]) -> Self {
+        let mut ends = [&[0], starts, &[entries.text.words.len()]].concat();
+        ends.dedup();
         let document = |two: &[usize]| {
             let (words, roles) = (two[0]..two[1], roles_in(entries, &(two[0]..two[1])));
             entries.complete_years(&words);
             Document { currency: currency::of(entries, &words, &roles), words, roles }
         };
-        Self(starts.windows(2).map(document).collect())
+        Self(ends.windows(2).map(document).collect())
     }
 
     /// The number of the document that a word is in.
@@ -44,6 +38,19 @@ impl Documents {
     pub fn at(&self, word: usize) -> Option<&Document> {
         self.0.get(self.number_at(word))
     }
+}
+
+/// The first word of each document but the first.
+pub fn starts(entries: &Entries) -> Vec<usize> {
+    let mut starts = starts_of_a_stack(entries);
+    for (first_word, reading) in entries.text.pages() {
+        let papers = reading.blocks.iter().filter(|block| block.begins_a_paper);
+        starts.extend(papers.map(|block| first_word + block.words.start));
+    }
+    starts.retain(|start| (1..entries.text.words.len()).contains(start));
+    starts.sort_unstable();
+    starts.dedup();
+    starts
 }
 
 /// A page begins a document if the one before has had its total, and it has another number or another date.

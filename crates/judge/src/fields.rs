@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use g6_page::entries::{EntryId, NameId};
-use g6_page::value::Value;
+use g6_page::value::{Doubt, Value, Written};
 use g6_page::{Certainty, Reading, Rect};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::check::number;
+use crate::column::names_codes;
 use crate::documents::Document;
 use crate::page::{Page, found};
 use crate::roles::{Role, role_of_amount};
@@ -29,9 +30,11 @@ pub struct Field {
     pub currency: Option<&'static str>,
     pub page: u32,
     pub r#box: Rect,
-    /// For a date whose day and month could be the other way round.
+    /// For a value that the print leaves open, such as a date whose day and month could be the other way round.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ambiguous: bool,
+    #[serde(skip)]
+    pub doubt: Option<Doubt>,
     /// For a value that may have been misread.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unsure: bool,
@@ -79,7 +82,13 @@ fn field(page: &Page, document: &Document, id: EntryId, sums: &[Sum]) -> Option<
         return None;
     }
     let (printed, found) = (entries.printed(id), found(&entries.text, entry.words.clone())?);
-    let value: serde_json::Value = match entry.meanings().first().filter(|_| role != Some(Role::InvoiceNumber)) {
+    let is_a_code = role.map_or_else(
+        || label.is_some_and(|label| names_codes(&entries[label].wording)),
+        |role| role == Role::InvoiceNumber,
+    );
+    let doubt = entry.written().and_then(Written::doubt).filter(|_| !is_a_code);
+    let is_kept_as_printed = is_a_code || matches!(doubt, Some(Doubt::Sign | Doubt::Size | Doubt::Calendar));
+    let value: serde_json::Value = match entry.meanings().first().filter(|_| !is_kept_as_printed) {
         Some(Value::Amount(amount)) if !amount.is_percent() => number(amount.signed()).into(),
         Some(Value::Date(date)) if date.year.is_some() => date.to_string().into(),
         Some(Value::Tick(is_ticked)) => (*is_ticked).into(),
@@ -100,7 +109,8 @@ fn field(page: &Page, document: &Document, id: EntryId, sums: &[Sum]) -> Option<
         currency: unit.and_then(|unit| unit.currency()),
         page: found.page,
         r#box: found.r#box,
-        ambiguous: entry.written().is_some_and(|written| written.is_ambiguous()),
+        ambiguous: doubt.is_some(),
+        doubt,
         unsure: page.certainty(entry.all_words()) == Certainty::Doubtful,
         failed_sum: sums.iter().find(|sum| !sum.holds && sum.result == Some(id)).map(Sum::in_words),
     })

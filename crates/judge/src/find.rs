@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use g6_page::value::atoms::Sign;
-use g6_page::value::{Notation, Value};
+use g6_page::value::{Notation, Sign, Value};
 use g6_page::{Reading, Rect, clip, words};
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;

@@ -37,6 +37,7 @@ pub use self::case::{Cancelled, Case};
 pub use self::check::{Basis, Check, Found, Omission, Reason, Verdict};
 pub use self::claims::json::{bytes_of_pointers, has_claims};
 pub use self::claims::labels::{Cited, Labels};
+pub use self::column::names_codes;
 pub use self::fields::{Field, Fields, fields};
 pub use self::find::{Match, find};
 pub use self::judgement::{Counts, Judgement};

@@ -8,7 +8,7 @@ use g6_page::entries::{Entries, EntryId, Text, TextWord};
 use g6_page::{Certainty, Reading, clip};
 
 use crate::check::Found;
-use crate::documents::Documents;
+use crate::documents::{self, Documents};
 use crate::sums::{self, Stated, Statements, Sum};
 
 const LONGEST_LINE: usize = 200;
@@ -22,8 +22,13 @@ pub struct Page<'a> {
 
 impl<'a> Page<'a> {
     pub fn of(readings: &'a [Arc<Reading>]) -> Self {
-        let mut entries = Entries::of(readings);
-        let documents = Documents::of(&mut entries);
+        let mut entries = Entries::of(Text::of(readings, &[]));
+        // Documents are told apart by their values, which each of them may write in its own way.
+        let starts = documents::starts(&entries);
+        if !starts.is_empty() && !entries.text.is_the_same_in_parts(&starts) {
+            entries = Entries::of(Text::of(readings, &starts));
+        }
+        let documents = Documents::of(&mut entries, &starts);
         let is_all_exact = entries.text.words.iter().all(|own| own.word.certainty == Certainty::Exact);
         let settled = if is_all_exact { Vec::new() } else { sums::settled(&entries, &documents) };
         let settled = settled.into_iter().flat_map(|entry| entries[entry].words.clone()).collect();
@@ -32,7 +37,11 @@ impl<'a> Page<'a> {
 
     /// The figures alone, which is enough to find something.
     pub fn of_figures(readings: &'a [Arc<Reading>]) -> Self {
-        Self { entries: Entries::of_figures(readings), documents: Documents(Vec::new()), settled: HashSet::new() }
+        Self {
+            entries: Entries::of_figures(Text::of(readings, &[])),
+            documents: Documents(Vec::new()),
+            settled: HashSet::new(),
+        }
     }
 
     pub fn text(&self) -> &Text<'a> {

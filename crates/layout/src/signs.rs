@@ -13,7 +13,11 @@ pub fn join(row: &mut Vec<Word>) {
             next.text.trim_start_matches(['(', '-', '−']).starts_with(|first: char| first.is_ascii_digit())
         });
         let joint = match word.text.as_str() {
-            "$" | "£" | "¥" if GAPS_AFTER_A_CURRENCY.contains(&gap) && is_a_number() => "",
+            "$" | "£" | "¥" | "-$" | "-£" | "-¥" | "-€" | "($" | "(£"
+                if GAPS_AFTER_A_CURRENCY.contains(&gap) && is_a_number() =>
+            {
+                ""
+            }
             text if gap < WIDEST_AT_A_PLUS_MINUS && text.ends_with('±') && is_a_number() => " ",
             text if gap < WIDEST_AT_A_PLUS_MINUS && next.text.starts_with('±') && text.ends_with(char::is_numeric) => {
                 " "

@@ -22,6 +22,10 @@ const SHORTEST_MONTH: usize = 3;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Language {
+    decimal_mark: Option<char>,
+    day_first: Option<bool>,
+    /// Frequent words that none of the other languages has.
+    common: Vec<String>,
     months: [String; 12],
     negations: Vec<String>,
     yes: Vec<String>,
@@ -35,11 +39,23 @@ struct Language {
     senses: BTreeMap<String, Vec<String>>,
 }
 
+/// How the countries of a language write figures, as far as they agree.
+#[derive(Clone, Copy, Default)]
+pub struct Conventions {
+    pub decimal_mark: Option<char>,
+    pub day_first: Option<bool>,
+}
+
 /// The words of all languages together, in small letters.
 #[derive(Default)]
 pub struct Known {
     /// Each beginning of a month's name, without accents. It has no number if it fits several months.
     months: HashMap<String, Option<u32>>,
+    /// The whole names and abbreviations of months in further languages.
+    foreign_months: HashMap<String, Option<u32>>,
+    conventions: Vec<Conventions>,
+    /// For each common word, its language's number among those.
+    common: HashMap<String, usize>,
     pub negations: HashSet<String>,
     /// The words for yes and no.
     pub answers: HashMap<String, bool>,
@@ -55,6 +71,14 @@ pub struct Known {
 pub static KNOWN: LazyLock<Known> = LazyLock::new(|| {
     let mut known = Known::default();
     FILES.into_iter().for_each(|file| known.add(toml::from_str(file).expect("a valid word list")));
+    let foreign: BTreeMap<String, [String; 12]> =
+        toml::from_str(include_str!("../words/months.toml")).expect("a valid word list");
+    for (number, names) in foreign.values().flat_map(|months| (1..).zip(months)) {
+        for name in names.split(' ') {
+            let month = known.foreign_months.entry(name.into()).or_insert(Some(number));
+            *month = month.filter(|&other| other == number);
+        }
+    }
     known
 });
 
@@ -63,6 +87,8 @@ impl Known {
         for (number, names) in (1..).zip(&language.months) {
             names.split(' ').for_each(|name| self.add_month(&without_accents(name), number));
         }
+        self.common.extend(language.common.into_iter().map(|word| (word, self.conventions.len())));
+        self.conventions.push(Conventions { decimal_mark: language.decimal_mark, day_first: language.day_first });
         self.negations.extend(language.negations);
         self.answers.extend(language.yes.into_iter().map(|word| (word, true)));
         self.answers.extend(language.no.into_iter().map(|word| (word, false)));
@@ -85,6 +111,19 @@ impl Known {
             let month = self.months.entry(name[..length].into()).or_insert(Some(number));
             *month = month.filter(|&other| other == number);
         }
+    }
+
+    /// Those of the language that has more than two thirds of the common words among these.
+    pub fn conventions_of<'a>(&self, words: impl Iterator<Item = &'a str>) -> Conventions {
+        let mut counts = vec![0; self.conventions.len()];
+        words.filter_map(|word| self.common.get(word)).for_each(|&language| counts[language] += 1);
+        let leader = counts.iter().position(|count| count * 3 > counts.iter().sum::<usize>() * 2);
+        leader.map(|language| self.conventions[language]).unwrap_or_default()
+    }
+
+    /// As [`Self::month`], in many more languages. Their short names are common words, so only a whole date may use it.
+    pub fn month_anywhere(&self, word: &str) -> Option<u32> {
+        self.month(word).or_else(|| *self.foreign_months.get(word)?)
     }
 
     /// The number of the month that a word in small letters names.

@@ -77,6 +77,13 @@ pub enum Term {
     /// Stands before the number of a form's box or line.
     Box,
     Code,
+    Phone,
+    Account,
+    Reference,
+    /// Of a program, or a contract's clause or a book's section.
+    Version,
+    Clause,
+    Birth,
     Result,
     Period,
     Year,
@@ -156,7 +163,8 @@ impl Wording {
 
     pub fn of<'a>(atoms: impl IntoIterator<Item = &'a Atom>) -> Self {
         let is_word = |atom: &&Atom| {
-            atom.tick.is_none() && !atom.is_raised && Unit::of_word(&atom.text).is_none_or(|unit| unit == Unit::Percent)
+            let unit = atom.unit.filter(|_| !atom.is_number).or_else(|| Unit::of_word(&atom.text));
+            atom.tick.is_none() && !atom.is_raised && unit.is_none_or(|unit| unit == Unit::Percent)
         };
         let words: Vec<String> = atoms.into_iter().filter(is_word).map(|atom| without_accents(&atom.text)).collect();
         let (mut wording, mut rest) = (Self::default(), &words[..]);
@@ -170,6 +178,16 @@ impl Wording {
             wording.tokens.pop_if(|last| last.is(&[Term::Year]) && rest.first().is_some_and(|next| is_year(next)));
         }
         wording
+    }
+
+    /// Only the known phrases of a long text, with no search for misread ones, which is quick.
+    pub fn exactly_of(words: &[&Atom]) -> Self {
+        let words: Vec<String> = words.iter().map(|word| without_accents(&word.text)).collect();
+        let pairs = words.windows(2).map(<[String]>::concat);
+        Self {
+            tokens: words.iter().cloned().chain(pairs).filter_map(|phrase| known(&phrase)).flatten().collect(),
+            unknown: 0,
+        }
     }
 
     pub fn joined(&self, other: &Self) -> Self {

@@ -1,7 +1,7 @@
 //! A value as the caller gave it.
 
-use g6_page::value::atoms::{self, Atom, Sign};
-use g6_page::value::{Amount, Notation, Value, Written, is_year, key_of_amount};
+use g6_page::value::atoms::{self, Atom};
+use g6_page::value::{Amount, Notation, Sign, Value, Written, is_year, key_of_amount};
 
 #[derive(Clone)]
 pub struct Claimed {
@@ -13,11 +13,13 @@ pub struct Claimed {
     pub repetition: usize,
     /// Whether a text marks it as struck out.
     pub is_struck: bool,
+    /// Whether it is a number of JSON, and so no copy of the print.
+    pub is_a_number: bool,
 }
 
 impl Claimed {
     pub fn new(text: String, atoms: Vec<Atom>, value: Option<Written>) -> Self {
-        Self { text, atoms, value, repetition: 0, is_struck: false }
+        Self { text, atoms, value, repetition: 0, is_struck: false, is_a_number: false }
     }
 
     pub fn of_text(text: &str, notation: Notation) -> Self {
@@ -36,19 +38,17 @@ impl Claimed {
 
     /// JSON's point is a decimal point, so 1.25 is not a printed 1.250 that means thousands.
     pub fn of_number(number: &serde_json::Number) -> Self {
-        // Rust writes a float without an exponent.
-        let written =
-            if number.is_f64() { number.as_f64().unwrap_or_default().to_string() } else { number.to_string() };
+        let written = number.as_f64().filter(|_| number.is_f64()).map_or_else(|| number.to_string(), without_noise);
         let mut atoms = atoms::of_text(&written);
-        atoms::add_keys(&mut atoms, Notation::JSON);
-        let value = Written::whole(&atoms, Notation::JSON);
+        atoms::add_keys(&mut atoms, Notation::of_json());
+        let value = Written::whole(&atoms, Notation::of_json());
         for atom in &mut atoms {
             atom.keys.retain(|_| !written.contains('.'));
             atom.keys.extend(value.as_ref().and_then(Written::amount).map(|amount| key_of_amount(amount.size)));
             atom.filter = u64::MAX;
             atom.sign = if written.trim_start_matches('-') == "0" { Sign::Either } else { atom.sign };
         }
-        Self::new(number.to_string(), atoms, value)
+        Self { is_a_number: true, ..Self::new(number.to_string(), atoms, value) }
     }
 
     pub fn amount(&self) -> Option<&Amount> {
@@ -77,6 +77,13 @@ impl Claimed {
         let mut words = self.atoms.iter().filter(|atom| !atom.is_number);
         self.is_spelt() && words.any(|word| word.text != "x")
     }
+}
+
+/// To the 15 digits that a float holds for sure, so that 0.30000000000000004 is 0.3.
+fn without_noise(float: f64) -> String {
+    const WRITTEN_OUT: std::ops::Range<f64> = 1e-20..1e15;
+    let rounded: f64 = format!("{float:.14e}").parse().unwrap_or(float);
+    if rounded == 0.0 || WRITTEN_OUT.contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:e}") }
 }
 
 /// A count with its "x", or a price with the letter of its tax rate.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use g6_page::entries::{EntryId, Printed};
-use g6_page::value::atoms::{Atom, Sign};
-use g6_page::value::{Amount, Likeness, Unit, Value, Written};
+use g6_page::value::atoms::Atom;
+use g6_page::value::{Amount, Doubt, Likeness, Sign, Unit, Value, Written};
 use g6_page::words;
 use rust_decimal::Decimal;
 
@@ -82,7 +82,11 @@ pub fn likeness_of_atoms(claimed: &Claimed, page: &Page, atoms: &Range<usize>) -
     }
     let figure = atoms.clone().find(|&at| printed[at].is_number).and_then(|at| page.entries.figure_at(at));
     let by_value = figure.map_or(Likeness::Unrelated, |figure| likeness(claimed, page, Place::of(figure)));
-    let says_more = claimed.amount().is_some_and(|amount| amount.power.is_some() || amount.unit.is_some());
+    // Neither a unit nor an exponent is part of a number's spelling.
+    let has_an_exponent =
+        figure.is_some_and(|figure| printed[page.entries[figure].atoms()].iter().any(|atom| atom.is_raised));
+    let says_more =
+        has_an_exponent || claimed.amount().is_some_and(|amount| amount.power.is_some() || amount.unit.is_some());
     let is_spelt_alike = atoms.clone().any(|start| {
         end_of_match(essential(claimed), text, start)
             .is_some_and(|end| !printed[end.min(atoms.end)..atoms.end].iter().any(|atom| atom.is_number))
@@ -115,10 +119,14 @@ fn essential(claimed: &Claimed) -> &[Atom] {
     }
 }
 
-/// Whether the claim is right only under one of two ways to read a date.
-pub fn is_ambiguous(claimed: &Claimed, page: &Page, entry: EntryId) -> bool {
-    let Some(printed) = page.entries[entry].written() else { return false };
+/// What is left open, if the claim is right only under one of two ways to read the print, or itself. A copy takes no side.
+pub fn doubt(claimed: &Claimed, page: &Page, entry: EntryId) -> Option<Doubt> {
+    let printed = page.entries[entry].written()?;
+    let digits = |atoms: &[Atom]| atoms.iter().find(|atom| atom.is_number).map(|number| number.text.clone());
+    let own = claimed.value.as_ref().and_then(Written::doubt);
+    // A number of JSON has a decimal point, however it is spelt.
     let is_copied =
-        claimed.atoms.first().is_some_and(|first| first.text == page.text().atoms[printed.atoms.start].text);
-    !is_copied && (printed.is_ambiguous() || claimed.value.as_ref().is_some_and(Written::is_ambiguous))
+        digits(&claimed.atoms) == digits(&page.text().atoms[printed.atoms.clone()]) && (!claimed.is_a_number);
+    let of_the_print = printed.doubt().filter(|&doubt| doubt != Doubt::Sign);
+    of_the_print.or(own.filter(|&doubt| doubt == Doubt::DayAndMonth)).filter(|_| !is_copied)
 }

@@ -5,6 +5,6 @@ mod place;
 mod spelt;
 mod texts;
 
-pub use self::figures::{is_ambiguous, likeness, likeness_of_atoms};
+pub use self::figures::{doubt, likeness, likeness_of_atoms};
 pub use self::place::{Place, Portion, SignRule};
 pub use self::spelt::end_of_match;

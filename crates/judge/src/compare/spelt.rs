@@ -1,7 +1,8 @@
 //! Atoms against atoms.
 
 use g6_page::entries::Text;
-use g6_page::value::atoms::{Atom, Sign};
+use g6_page::value::Sign;
+use g6_page::value::atoms::Atom;
 
 /// Where the claim ends, if it is printed from `start` on.
 pub fn end_of_match(claim: &[Atom], text: &Text, start: usize) -> Option<usize> {

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use g6_page::entries::{EntryId, NameId};
-use g6_page::value::Likeness;
+use g6_page::value::{Likeness, Side};
 use g6_page::wording::{Term, Wording};
 
 use super::by_name::{ByName, Reach};
@@ -136,8 +136,8 @@ impl<'a> ByRow<'a> {
         let meanings: Vec<Option<Column>> = keys.map(|key| self.asked(key).meaning()).collect();
         let is_a_direction = |member: &Member| {
             let wording = Wording::of(&member.claimed.atoms);
-            !wording.is_empty()
-                && wording.is_made_of(&[Term::Debit, Term::Credit])
+            let is_a_side = !wording.is_empty() && wording.is_made_of(&[Term::Debit, Term::Credit]);
+            (is_a_side || Side::marked_by(&member.claimed.atoms[0].text).is_some())
                 && !self.asked(&member.key).is_its_name
         };
         Beside {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use g6_page::entries::{Entries, EntryId, NameId};
-use g6_page::value::atoms::Sign;
+use g6_page::value::Sign;
 use g6_page::value::is_year;
 use g6_page::wording::{Term, Wording};
 

@@ -22,7 +22,7 @@ fn assert_examples<T>(rules: &[Rule<T>], applies: impl Fn(&Rule<T>, &str) -> boo
 fn on_page(page: &str, test: impl Fn(&Entries) -> bool) -> bool {
     let mut words = typed(page);
     words.iter_mut().for_each(|word| word.certainty = Certainty::Exact);
-    test(&Entries::of(&[Arc::new(g6_layout::arrange(words.into()))]))
+    test(&Entries::of(g6_page::entries::Text::of(&[Arc::new(g6_layout::arrange(words.into()))], &[])))
 }
 
 #[test]

@@ -27,7 +27,14 @@ impl Cut {
         let piece = |at: usize| {
             let (token, before) = (&tokens[at], tokens.get(at.wrapping_sub(1)));
             let follows = before.is_some_and(|before| before.line == token.line && before.cell == token.cell);
-            Piece { text: &token.text, row: token.line, is_raised: token.is_raised, follows_closely: false, follows }
+            Piece {
+                text: &token.text,
+                row: token.line,
+                is_raised: token.is_raised,
+                follows_closely: false,
+                follows,
+                opens_a_line: !follows && token.cell.is_none(),
+            }
         };
         let mut atoms = atoms::of(&(0..tokens.len()).map(piece).collect::<Vec<_>>());
         let notation = Notation::of_claims(&atoms, of_the_page);

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::ops::{Index, IndexMut, Range};
-use std::sync::Arc;
 
 use super::text::Text;
 use crate::value::{self, Amount, Date, Value, Written};
@@ -191,6 +190,12 @@ impl Entry {
         }
     }
 
+    pub(super) fn set_meanings(&mut self, meanings: Vec<Value>) {
+        if let Printed::Figure(written) = &mut self.printed {
+            written.meanings = meanings;
+        }
+    }
+
     /// A figure's atoms. A text has none.
     pub fn atoms(&self) -> Range<usize> {
         self.written().map_or(0..0, |written| written.atoms.clone())
@@ -238,14 +243,13 @@ impl Entry {
 
 impl<'a> Entries<'a> {
     /// The figures alone, with no names, which is enough to find something. A struck value is left out.
-    pub fn of_figures(readings: &'a [Arc<Reading>]) -> Self {
-        let text = Text::of(readings);
+    pub fn of_figures(text: Text<'a>) -> Self {
         let count = text.words.last().map_or(0, |last| last.row + 1);
         let mut rows: Vec<Row> =
             (0..count).map(|row| Row { atoms: text.atoms_in(row..row + 1), ..Row::default() }).collect();
         let mut entries = Vec::new();
         for phrase in text.phrases(0..text.atoms.len()) {
-            for written in value::all_in(&text.atoms, phrase, text.notation) {
+            for written in value::all_in(&text.atoms, phrase.clone(), text.notation_at(phrase.start)) {
                 let (words, row) = (text.words_of(&written.atoms), text.atoms[written.atoms.start].row);
                 if !text.is_struck(words.clone()) {
                     rows[row].figures.push(EntryId(entries.len()));

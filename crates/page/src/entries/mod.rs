@@ -5,25 +5,24 @@
 //! this list.
 
 mod columns;
+mod dates;
 mod grids;
 mod labels;
 mod list;
 mod sections;
+mod signs;
 mod text;
 mod texts;
 mod units;
-
-use std::sync::Arc;
 
 pub use self::list::{
     CellAt, Entries, Entry, EntryId, Grid, GridId, GridRow, Name, NameId, Naming, Printed, Row, RowId,
 };
 pub use self::text::{Text, TextWord};
-use crate::Reading;
 
 impl<'a> Entries<'a> {
-    pub fn of(readings: &'a [Arc<Reading>]) -> Self {
-        let mut entries = Self::of_figures(readings);
+    pub fn of(text: Text<'a>) -> Self {
+        let mut entries = Self::of_figures(text);
         entries.add_tables();
         entries.add_texts();
         entries.add_charts();
@@ -31,6 +30,8 @@ impl<'a> Entries<'a> {
         entries.add_columns();
         entries.add_sections();
         entries.complete_units();
+        entries.complete_signs();
+        entries.complete_dates();
         entries
     }
 }

@@ -41,17 +41,24 @@ pub struct Text<'a> {
     readings: &'a [Arc<Reading>],
     pub words: Vec<TextWord<'a>>,
     pub atoms: Vec<Atom>,
+    /// That of all the pages together, by which claims are read.
     pub notation: Notation,
+    /// That of each page of each document, with its atoms.
+    notations: Vec<(Range<usize>, Notation)>,
     /// For each key, the atoms at which a span with that key begins, in order.
     starts: HashMap<u64, Vec<usize>>,
 }
 
 impl<'a> Text<'a> {
-    pub fn of(readings: &'a [Arc<Reading>]) -> Self {
+    /// `starts` are the words at which a further document begins.
+    pub fn of(readings: &'a [Arc<Reading>], starts: &[usize]) -> Self {
         let mut text = Self::of_words(readings);
         text.atoms = atoms::of(&(0..text.words.len()).map(|at| text.piece(at)).collect::<Vec<_>>());
-        text.notation = Notation::of_page(&text.atoms).or_as_money_is_written(&text.atoms, |at| text.is_a_total(at));
-        atoms::add_keys(&mut text.atoms, text.notation);
+        text.notation = Notation::of_document(&text.atoms, |at| text.is_a_total(at));
+        text.notations = text.notations_of(starts);
+        for (own, notation) in &text.notations {
+            atoms::add_keys(&mut text.atoms[own.clone()], *notation);
+        }
         for (at, atom) in text.atoms.iter().enumerate() {
             atom.keys.iter().for_each(|key| text.starts.entry(key.hash).or_default().push(at));
         }
@@ -78,6 +85,32 @@ impl<'a> Text<'a> {
         text
     }
 
+    fn notations_of(&self, starts: &[usize]) -> Vec<(Range<usize>, Notation)> {
+        let ends: Vec<usize> = [0].into_iter().chain(starts.iter().copied()).chain([self.words.len()]).collect();
+        let mut notations = Vec::new();
+        for document in ends.windows(2).map(|two| self.atoms_of(&(two[0]..two[1]))) {
+            let (atoms, mut start) = (&self.atoms[document.clone()], document.start);
+            let is_a_total = |at: usize| self.is_a_total(document.start + at);
+            let own = if starts.is_empty() { self.notation } else { Notation::of_document(atoms, is_a_total) };
+            let page_of = |atom: &Atom| self.words[atom.words.start].reading.page;
+            for page in atoms.chunk_by(|a, b| page_of(a) == page_of(b)) {
+                notations.push((start..start + page.len(), own.on_page(page)));
+                start += page.len();
+            }
+        }
+        notations
+    }
+
+    /// Whether its values would be read the same if further documents began at these words.
+    pub fn is_the_same_in_parts(&self, starts: &[usize]) -> bool {
+        self.notations_of(starts).iter().all(|(atoms, own)| self.notation_at(atoms.start) == *own)
+    }
+
+    pub fn notation_at(&self, atom: usize) -> Notation {
+        let part = self.notations.get(self.notations.partition_point(|(atoms, _)| atoms.end <= atom));
+        part.map_or(self.notation, |(_, notation)| *notation)
+    }
+
     /// Each page's reading, with the number of its first word.
     pub fn pages(&self) -> impl Iterator<Item = (usize, &'a Reading)> + use<'a> {
         self.readings.iter().scan(0, |next, reading| {
@@ -87,9 +120,10 @@ impl<'a> Text<'a> {
     }
 
     fn piece(&self, at: usize) -> Piece<'a> {
-        let TextWord { word, row, follows, .. } = self.words[at];
+        let TextWord { word, row, line, column, follows, .. } = self.words[at];
+        let opens_a_line = column.is_none() && (at == 0 || self.words[at - 1].line != line);
         let follows_closely = follows && (self.gap_before(at) < THIN_SPACE || self.is_a_typed_group(at));
-        Piece { text: &word.text, row, is_raised: word.style.raised, follows_closely, follows }
+        Piece { text: &word.text, row, is_raised: word.style.raised, follows_closely, follows, opens_a_line }
     }
 
     /// Whether a number is alone in its row, after the words for a total.

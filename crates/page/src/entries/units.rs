@@ -1,15 +1,11 @@
-//! What a page says once for many values: their scale ("in millions"), per cent, and the year.
+//! What a page says once for many values: their scale ("in millions"), and per cent.
 
-use std::collections::{BTreeSet, HashSet};
-use std::ops::Range;
+use std::collections::HashSet;
 
 use super::list::{CellAt, Entries, EntryId};
 use crate::Content;
-use crate::value::{Date, Unit, Value, unit};
+use crate::value::{Unit, Value, unit};
 use crate::wording::Term;
-
-/// In days: how far a statement's row may lie from the nearest whole date, and still take its year from it.
-const FURTHEST_FROM_A_WHOLE_DATE: u32 = 125;
 
 impl Entries<'_> {
     pub(super) fn complete_units(&mut self) {
@@ -85,29 +81,6 @@ impl Entries<'_> {
         for figure in self.figures() {
             self[figure].may_be_percent = pages.binary_search(&self.page_of(figure)).is_ok()
                 || self[figure].cell.is_some_and(|cell| columns.contains(&cell));
-        }
-    }
-
-    /// Gives "02/07" the year that brings it nearest to a whole date among these words, which are one document's.
-    pub fn complete_years(&mut self, words: &Range<usize>) {
-        let dates: Vec<Date> = self.figures_in(words).flat_map(|figure| self[figure].dates()).collect();
-        let whole: BTreeSet<u32> = dates.iter().filter_map(|date| date.days()).collect();
-        let years: BTreeSet<u32> =
-            dates.iter().filter_map(|date| date.year).flat_map(|year| year - 1..=year + 1).collect();
-        let is_near = |date: &Date| {
-            let days = date.days().unwrap_or_default();
-            let around = days.saturating_sub(FURTHEST_FROM_A_WHOLE_DATE)..=days + FURTHEST_FROM_A_WHOLE_DATE;
-            whole.range(around).next().is_some()
-        };
-        for figure in self.figures_in(words) {
-            for value in self[figure].meanings_mut() {
-                let Value::Date(date @ Date { year: None, .. }) = value else { continue };
-                let fitting: Vec<Date> =
-                    years.iter().map(|&year| Date { year: Some(year), ..*date }).filter(is_near).collect();
-                if let [only] = fitting[..] {
-                    *date = only;
-                }
-            }
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use rust_decimal::{Decimal, RoundingStrategy};
 
-use super::atoms::{Atom, Sign};
-use super::{Likeness, Notation, Unit, Value, Written, unit};
+use super::atoms::Atom;
+use super::{Likeness, Notation, Sign, Unit, Value, Written, unit};
 
 /// Longer numbers are identifiers. Below this, no sum or scale of them overflows.
 const MOST_DIGITS: usize = 15;
@@ -13,6 +13,8 @@ pub struct Amount {
     /// Without its sign, and with as many decimals as are written.
     pub size: Decimal,
     pub sign: Sign,
+    /// Whether that sign comes from a mark such as "DR", which a caller may fairly give apart.
+    pub is_marked: bool,
     pub unit: Option<Unit>,
     /// The power of ten that its scale word, or its page's "in millions", stands for.
     pub power: Option<u32>,
@@ -35,11 +37,23 @@ impl Amount {
 
     /// `self` is the claim. It may leave out a unit or a scale, but not have another.
     pub(super) fn compare(&self, printed: &Self) -> Likeness {
-        let signs_differ = matches!((self.sign, printed.sign), (Sign::Plus, Sign::Minus) | (Sign::Minus, Sign::Plus));
-        let units_differ = self.unit.zip(printed.unit).is_some_and(|(claimed, printed)| !claimed.fits(printed));
-        if units_differ || (signs_differ && !self.size.is_zero()) {
-            return Likeness::Different;
+        match self.unit.zip(printed.unit) {
+            Some((claimed, printed)) if !claimed.fits(printed) => Likeness::Different,
+            _ => self.compare_signs(printed).min(self.compare_sizes(printed)),
         }
+    }
+
+    fn compare_signs(&self, printed: &Self) -> Likeness {
+        match (self.sign, printed.sign) {
+            _ if self.size.is_zero() || self.sign == printed.sign => Likeness::Same,
+            (Sign::Either | Sign::Unsure, _) | (_, Sign::Either) => Likeness::Same,
+            (_, Sign::Unsure) => Likeness::Open,
+            _ if self.is_marked != printed.is_marked => Likeness::Open,
+            _ => Likeness::Different,
+        }
+    }
+
+    fn compare_sizes(&self, printed: &Self) -> Likeness {
         let factor = |power: Option<u32>| Decimal::from(10_u64.pow(power.unwrap_or(0)));
         let in_own_scale = printed.size * factor(printed.power) / factor(self.power);
         let is_same = match self.power {
@@ -83,9 +97,17 @@ pub fn written_at(atoms: &[Atom], free_from: usize, at: usize, notation: Notatio
         |start: usize| atoms.get(start.wrapping_sub(1)).filter(|_| start > free_from).map_or("", |atom| &atom.text);
     let after = |end: usize| atoms.get(end).map_or("", |atom| &atom.text);
 
-    let mut unit = number.unit;
-    if let Some(named) = Unit::of_word(before(at)).filter(|named| *named != Unit::Percent) {
-        (unit, span.start) = (Some(named), at - 1);
+    let unit_at = |at: usize| atoms.get(at).filter(|_| at >= free_from).and_then(|atom| notation.unit_named_by(atom));
+    let side_at =
+        |at: usize| atoms.get(at).filter(|_| at >= free_from).and_then(|mark| notation.sign_marked_by(mark, number));
+
+    let (mut unit, mut sizes) = (number.unit, readings(&number.text, notation.decimal_mark));
+    if let Some((scaled, count)) = with_its_power_of_ten(&atoms[at..], &sizes) {
+        (sizes, span.end) = (scaled, at + count);
+    }
+    let leading = unit_at(at.wrapping_sub(1)).filter(|named| *named != Unit::Percent);
+    if leading.is_some() {
+        (unit, span.start) = (leading, at - 1);
     }
     let is_rough = unit::says_about(before(span.start));
     span.start -= usize::from(is_rough);
@@ -93,18 +115,48 @@ pub fn written_at(atoms: &[Atom], free_from: usize, at: usize, notation: Notatio
     let has_cents = number.text.rsplit_once(['.', ',']).is_some_and(|(_, fraction)| fraction.len() == 2);
     let has_letter = atoms.get(at + 1).is_some_and(|next| next.is_attached && (unit.is_some() || next.text == "k"));
     let letter = unit::power_of_letter(after(at + 1)).filter(|_| has_letter && !has_cents);
-    let power = unit::power_of(after(at + 1)).or(letter);
+    let power = unit::power_of(after(span.end)).or(letter);
     span.end += usize::from(power.is_some());
     // In "2 EUR 7.50", the currency belongs to the price.
     let is_before_another =
         atoms.get(span.end + 1).is_some_and(|next| next.is_number) && !number.text.contains(['.', ',']);
-    if let Some(named) =
-        Unit::of_word(after(span.end)).filter(|_| span.start + usize::from(is_rough) == at && !is_before_another)
-    {
+    if let Some(named) = unit_at(span.end).filter(|_| leading.is_none() && !is_before_another) {
         (unit, span.end) = (Some(named), span.end + 1);
     }
-    let amount = |size| Value::Amount(Amount { size, sign: number.sign, unit, power, is_rough });
-    Written { meanings: readings(&number.text, notation.decimal_mark).into_iter().map(amount).collect(), atoms: span }
+    let (trailing_mark, leading_mark) = (side_at(span.end), side_at(span.start.wrapping_sub(1)));
+    match (trailing_mark, leading_mark) {
+        (Some(_), _) => span.end += 1,
+        (None, Some(_)) => span.start -= 1,
+        (None, None) => {}
+    }
+    let marked = trailing_mark.or(leading_mark).filter(|_| number.sign != Sign::Minus);
+    let (sign, is_marked) = (marked.unwrap_or_else(|| notation.sign_of(number)), marked.is_some());
+    let amount = |size| Value::Amount(Amount { size, sign, is_marked, unit, power, is_rough });
+    Written { meanings: sizes.into_iter().map(amount).collect(), atoms: span }
+}
+
+/// The sizes of "4.2 × 10⁻³" or "10⁻³", and its number of atoms. "10³" may also be ten with a footnote.
+fn with_its_power_of_ten(atoms: &[Atom], sizes: &[Decimal]) -> Option<(Vec<Decimal>, usize)> {
+    let is_raised = |atom: &Atom| atom.is_raised && atom.is_number;
+    let ten = match atoms {
+        [ten, exponent, ..] if ten.text == "10" && is_raised(exponent) => 0,
+        [_, ten, exponent, ..] if ten.text == "10" && is_raised(exponent) => 1,
+        [_, times, ten, exponent, ..] if times.text == "x" && ten.text == "10" && is_raised(exponent) => 2,
+        _ => return None,
+    };
+    let is_negative = atoms[ten + 1].sign != Sign::Plus;
+    let exponent = atoms[ten + 1].text.parse::<i32>().ok()? * if is_negative { -1 } else { 1 };
+    let mantissas = if ten == 0 { &[Decimal::ONE] } else { sizes };
+    let scaled = mantissas.iter().filter_map(|&size| times_ten_to(size, exponent));
+    Some((scaled.chain((ten == 0 && !is_negative).then_some(Decimal::TEN)).collect(), ten + 2))
+}
+
+/// Nothing where that is too large or too small to be an amount.
+fn times_ten_to(size: Decimal, exponent: i32) -> Option<Decimal> {
+    let decimals = i64::from(size.scale()) - i64::from(exponent);
+    let digits = size.mantissa().checked_mul(10_i128.checked_pow((-decimals).max(0).try_into().ok()?)?)?;
+    let scaled = Decimal::try_from_i128_with_scale(digits, decimals.max(0).try_into().ok()?).ok()?;
+    (scaled < Decimal::from(10_u64.pow(MOST_DIGITS as u32))).then_some(scaled)
 }
 
 /// What a written number may mean. "1,250" is 1250 in London and 1.25 in Berlin, but "7.25" is never 725.
@@ -118,7 +170,11 @@ pub fn readings(written: &str, decimal_mark: Option<char>) -> Vec<Decimal> {
     both.into_iter().map(|(_, amount)| amount).collect()
 }
 
-fn read_with(written: &str, mark: char) -> Option<Decimal> {
+pub fn read_with(written: &str, mark: char) -> Option<Decimal> {
+    if let Some((mantissa, exponent)) = written.split_once('e') {
+        let is_grouped = mantissa.contains(['.', ',']) && !mantissa.contains(mark);
+        return times_ten_to(read_with(mantissa, mark).filter(|_| !is_grouped)?, exponent.parse().ok()?);
+    }
     let (whole, fraction) = written.split_once(mark).unwrap_or((written, ""));
     let groups: Vec<&str> = whole.split([if mark == '.' { ',' } else { '.' }, '\'']).collect();
     let is_grouped_rightly = match &groups[..] {
@@ -129,26 +185,24 @@ fn read_with(written: &str, mark: char) -> Option<Decimal> {
             (1..=3).contains(&first.len())
                 && !first.starts_with('0')
                 && last.len() == 3
-                && middle.iter().all(|group| matches!(group.len(), 2 | 3))
+                && (middle.iter().all(|group| group.len() == 3)
+                    || (mark == '.' && first.len() <= 2 && middle.iter().all(|group| group.len() == 2)))
         }
         [] => false,
     };
     let whole = groups.concat();
     let is_digits = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
-    /// A float's last digits are noise, as in 0.30000000000000004.
-    const MOST_DECIMALS: usize = 10;
     if !is_grouped_rightly || !is_digits || whole.len() > MOST_DIGITS {
         return None;
     }
-    let fraction = &fraction[..fraction.len().min(MOST_DECIMALS)];
     Decimal::try_from_i128_with_scale((whole + fraction).parse().ok()?, fraction.len() as u32).ok()
 }
 
-/// Whether a number's decimal mark is a point. Nothing if it has none, or that is open.
-pub fn has_decimal_point(written: &str) -> Option<bool> {
+/// The decimal mark under which alone a number can be read, as "7.25" and "1,250,000" can under a point.
+pub fn only_decimal_mark(written: &str) -> Option<char> {
     match (read_with(written, '.'), read_with(written, ',')) {
-        (Some(_), None) if written.contains('.') => Some(true),
-        (None, Some(_)) if written.contains(',') => Some(false),
+        (Some(_), None) => Some('.'),
+        (None, Some(_)) => Some(','),
         _ => None,
     }
 }

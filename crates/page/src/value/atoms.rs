@@ -3,20 +3,18 @@
 //! "RM-4.80" is the word "rm" and the negative number "4.80". Readers and models put spaces in different places, so
 //! several atoms on one side may equal one on the other: each atom lists the [`Key`]s of the spans that begin with it.
 
+use std::ops::Range;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::sign::{self, Setting, Sign};
 use super::{Key, Notation, Unit, amount, keys};
 use crate::script;
 use crate::words;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sign {
-    Plus,
-    Minus,
-    /// After a dash that stands apart, or as a whole number in brackets.
-    Either,
-}
+/// A sign and a currency may stand so many words from their number, as in "- EUR 45.10".
+const WORDS_AROUND: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Atom {
@@ -24,8 +22,14 @@ pub struct Atom {
     pub text: String,
     pub is_number: bool,
     pub sign: Sign,
-    /// A currency sign or a per cent sign beside it.
+    /// A dash or a triangle before it, which its document must explain.
+    pub(super) open_mark: Option<char>,
+    /// A currency sign or a per cent sign beside a number, or the currency that letters with a sign name, as "R$" does.
     pub unit: Option<Unit>,
+    /// The currency that a word such as "TRY" names, if its document uses that.
+    pub(super) may_name: Option<Unit>,
+    /// Whether a point follows it, as one does "14.03." and the "4." of "4. 3. 2026".
+    pub(super) ends_with_a_point: bool,
     /// Whether the box that it stands for is ticked.
     pub tick: Option<bool>,
     /// Whether it goes on with the identifier before it, as "204" does in "INV-204" and not in "No:204".
@@ -33,7 +37,7 @@ pub struct Atom {
     /// A footnote mark or an exponent.
     pub is_raised: bool,
     /// The words that it was cut from: one, but for a number that is grouped with spaces.
-    pub words: std::ops::Range<usize>,
+    pub words: Range<usize>,
     pub row: usize,
     pub keys: Vec<Key>,
     /// One bit for each key, which rules out most pairs of atoms at a glance.
@@ -49,6 +53,8 @@ pub struct Piece<'a> {
     pub follows_closely: bool,
     /// Whether it is in one cell, or one phrase, with the word before.
     pub follows: bool,
+    /// Whether it is the first of a line outside any table.
+    pub opens_a_line: bool,
 }
 
 impl Atom {
@@ -57,7 +63,10 @@ impl Atom {
             text,
             is_number,
             sign: Sign::Plus,
+            open_mark: None,
             unit: None,
+            may_name: None,
+            ends_with_a_point: false,
             tick: None,
             is_attached: false,
             is_raised: false,
@@ -91,34 +100,78 @@ impl Atom {
 }
 
 pub fn of(pieces: &[Piece]) -> Vec<Atom> {
-    let mut atoms: Vec<Atom> = Vec::new();
+    let (mut atoms, mut ahead_of_the_last) = (Vec::<Atom>::new(), Lead::default());
     for (at, piece) in pieces.iter().enumerate() {
-        let before = at.checked_sub(1).filter(|_| piece.follows).map_or("", |before| pieces[before].text);
-        let after = pieces.get(at + 1).filter(|next| next.follows).map_or("", |next| next.text);
-        for (index, mut atom) in cut(piece.text, before, after).into_iter().enumerate() {
+        let characters = plain(piece.text);
+        for (index, (mut atom, span)) in cut(piece.text, &characters).into_iter().enumerate() {
             (atom.words, atom.row) = (at..at + 1, piece.row);
             atom.is_raised |= piece.is_raised && index == 0;
-            let joins = index == 0
-                && piece.follows_closely
-                && piece.text.starts_with(|c: char| c.is_ascii_digit())
-                && before.ends_with(|c: char| c.is_ascii_digit());
-            match atoms.last_mut().filter(|last| joins && amount::is_next_group(&last.text, &atom.text)) {
-                Some(last) => {
-                    last.text = format!("{}'{}", last.text, atom.text);
-                    (last.words.end, last.unit) = (at + 1, last.unit.or(atom.unit));
-                    let is_bracketed = pieces[last.words.start].text.contains('(') && piece.text.contains(')');
-                    last.sign = if atom.sign == Sign::Minus || is_bracketed { Sign::Minus } else { last.sign };
-                }
-                None => atoms.push(atom),
+            if !atom.is_number {
+                atoms.push(atom);
+                continue;
             }
+            let may_join = span.start == 0
+                && piece.follows_closely
+                && !atom.is_raised
+                && at > 0
+                && pieces[at - 1].text.ends_with(char::is_numeric);
+            match atoms.pop_if(|last| may_join && amount::is_next_group(&last.text, &atom.text)) {
+                Some(last) => {
+                    atom =
+                        Atom { text: format!("{}'{}", last.text, atom.text), words: last.words.start..at + 1, ..last }
+                }
+                None => ahead_of_the_last = Lead::of(pieces, at, &characters[..span.start]),
+            }
+            let behind = behind(pieces, at, &characters[span.end..]);
+            let Lead { text: ahead, opens_a_line } = &ahead_of_the_last;
+            let setting = Setting { ahead, number: &atom.text, behind: &behind, opens_a_line: *opens_a_line };
+            let (sign, open_mark, unit) = (setting.sign(), setting.open_mark(), setting.unit());
+            atoms.push(Atom { sign, open_mark, unit, ..atom });
         }
     }
     atoms
 }
 
+/// In characters. A sign or a currency stands no further from its number.
+const CHARACTERS_AROUND: usize = 24;
+
+/// The words of its phrase just before a number.
+#[derive(Default)]
+struct Lead {
+    text: String,
+    opens_a_line: bool,
+}
+
+impl Lead {
+    fn of(pieces: &[Piece], at: usize, in_its_word: &[char]) -> Self {
+        let first = at - pieces[1..=at].iter().rev().take(WORDS_AROUND).take_while(|piece| piece.follows).count();
+        let words = pieces[first..at].iter().flat_map(|piece| [plain(piece.text), vec![' ']]).flatten();
+        let near = &in_its_word[in_its_word.len().saturating_sub(CHARACTERS_AROUND)..];
+        let text = if near.len() < in_its_word.len() {
+            near.iter().collect()
+        } else {
+            words.chain(near.iter().copied()).collect()
+        };
+        Self { text, opens_a_line: pieces[first].opens_a_line }
+    }
+}
+
+fn behind(pieces: &[Piece], at: usize, in_its_word: &[char]) -> String {
+    let words = pieces[at + 1..].iter().take(WORDS_AROUND).take_while(|piece| piece.follows && !piece.is_raised);
+    let words = words.flat_map(|piece| [vec![' '], plain(piece.text)]).flatten();
+    in_its_word
+        .iter()
+        .copied()
+        .chain(words)
+        .take_while(|&character| character != RAISED)
+        .take(CHARACTERS_AROUND)
+        .collect()
+}
+
 /// Of a short text, such as a cell's or a JSON value's. They have no keys yet.
 pub fn of_text(text: &str) -> Vec<Atom> {
-    let piece = |text| Piece { text, row: 0, is_raised: false, follows_closely: true, follows: true };
+    let piece =
+        |text| Piece { text, row: 0, is_raised: false, follows_closely: true, follows: true, opens_a_line: false };
     let text = text.replace(crate::NOT_TICKED, "☐");
     let words =
         text.split(|character: char| character.is_whitespace() && !matches!(character, '\u{202f}' | '\u{2009}'));
@@ -149,10 +202,14 @@ const RAISED: char = '\u{1d}';
 fn plain(text: &str) -> Vec<char> {
     let mut characters = Vec::new();
     for (character, before) in text.chars().zip([' '].into_iter().chain(text.chars())) {
-        let is_raised = |character: char| matches!(character, '¹' | '²' | '³' | '⁰' | '⁴'..='⁹');
+        let is_raised = |character: char| matches!(character, '¹' | '²' | '³' | '⁰' | '⁴'..='⁻');
         characters.extend((is_raised(character) && !is_raised(before)).then_some(RAISED));
         match character {
-            '−' | '–' | '‑' | '‐' | '‒' => characters.push('-'),
+            '−' | '–' | '‑' | '‐' | '‒' | '⁻' => characters.push('-'),
+            '^' if before == '0' => characters.push(RAISED),
+            '٪' => characters.push('%'),
+            // These only say which way the text runs.
+            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {}
             '’' | '‘' | 'ʼ' | '٬' => characters.push('\''),
             '٫' => characters.push('.'),
             // Spaces that only ever stand between thousands.
@@ -172,10 +229,6 @@ fn western_digit(character: char) -> Option<char> {
         .find_map(|zero| char::from_digit(u32::from(character).checked_sub(zero)?, 10))
 }
 
-fn is_unit(character: char) -> bool {
-    Unit::of_sign(character).is_some()
-}
-
 fn tick_of(word: &str) -> Option<bool> {
     match word {
         crate::TICKED | "[X]" | "☑" | "☒" => Some(true),
@@ -184,103 +237,97 @@ fn tick_of(word: &str) -> Option<bool> {
     }
 }
 
-/// A sign in the number's own word, or else one that stands alone beside it.
-fn unit_beside(ahead: &[char], behind: &[char], before: &str, after: &str) -> Option<Unit> {
-    let alone = |word: &str| word.trim_matches(['(', ')', ':', '-']).parse().ok().and_then(Unit::of_sign);
-    let own = ahead.iter().rev().take(2).chain(behind.first()).copied().find_map(Unit::of_sign);
-    // A dollar sign never follows its number, and a per cent sign never comes first.
-    let following = || alone(after).filter(|unit| behind.is_empty() && *unit != Unit::Currency("$"));
-    own.or_else(following).or_else(|| alone(before).filter(|unit| *unit != Unit::Percent))
-}
-
-/// `before` and `after` are the neighbouring words, which may hold its sign.
-fn cut(word: &str, before: &str, after: &str) -> Vec<Atom> {
+/// A word's atoms, each with its characters. Numbers have no sign or unit yet.
+fn cut(word: &str, characters: &[char]) -> Vec<(Atom, Range<usize>)> {
     if let Some(is_ticked) = tick_of(word) {
-        return vec![Atom { tick: Some(is_ticked), ..Atom::new(if is_ticked { "☑" } else { "☐" }.into(), false) }];
+        let text = if is_ticked { "☑" } else { "☐" };
+        return vec![(Atom { tick: Some(is_ticked), ..Atom::new(text.into(), false) }, 0..0)];
     }
-    let (characters, mut atoms, mut at) = (plain(word), Vec::new(), 0);
-    let is = |at: usize, test: fn(char) -> bool| characters.get(at).copied().is_some_and(test);
-    let is_digit = |at: usize| is(at, |character| character.is_ascii_digit());
-    let is_letter = |at: usize| is(at, |c| (c.is_alphabetic() || is_combining_mark(c)) && !script::is_unspaced(c));
+    let (mut atoms, mut at) = (Vec::new(), 0);
     while at < characters.len() {
-        let (start, starts_fraction) = (
-            at,
-            characters[at] == '.' && is_digit(at + 1) && !is(at.wrapping_sub(1), |c| c.is_alphanumeric() || c == '.'),
-        );
-        let is_number = is_digit(at) || starts_fraction;
-        at += 1;
-        if is_number {
-            while is_digit(at) || (is(at, |c| matches!(c, '.' | ',' | '\'' | ':' | '/' | '-')) && is_digit(at + 1)) {
-                at += 1;
-            }
-        } else if is_letter(start) {
-            while is_letter(at) || (is(at, |c| c == '\'') && is_letter(at + 1)) {
-                at += 1;
-            }
-        } else if !characters[start].is_alphanumeric() {
+        let (ahead, rest) = characters.split_at(at);
+        let (number, currency) = (length_of_a_number(ahead, rest), spelt_currency(ahead, rest));
+        let Some(length) = number.or(currency.map(|(length, _)| length)).or_else(|| length_of_a_word(rest)) else {
+            at += 1;
             continue;
-        }
-        let (ahead, behind) = (&characters[..start], &characters[at..]);
-        let text: String = characters[start..at].iter().filter(|&&character| is_number || character != '\'').collect();
+        };
         let is_attached = match ahead {
             [.., last, '-' | '/' | '_'] | [.., last] => last.is_alphanumeric() && !script::is_unspaced(*last),
             [] => false,
-        } && !script::is_unspaced(characters[start]);
-        let atom = Atom { is_raised: ahead.last() == Some(&RAISED), is_attached, ..Atom::new(text, is_number) };
-        if !is_number {
-            atoms.push(atom);
-            continue;
+        } && !script::is_unspaced(rest[0]);
+        let atom = Atom {
+            is_raised: matches!(ahead, [.., RAISED] | [.., RAISED, '-' | '+']),
+            is_attached,
+            ends_with_a_point: rest.get(length) == Some(&'.'),
+            ..Atom::new(String::new(), number.is_some())
+        };
+        if number.is_some() {
+            atoms.extend(numbers(&rest[..length], at, &atom));
+        } else {
+            let text: String =
+                rest[..length].iter().filter(|&&own| own.is_alphanumeric() || is_combining_mark(own)).collect();
+            let (unit, may_name) = (currency.map(|(_, unit)| unit), Unit::of_wordlike(&text, word));
+            atoms.push((Atom { text, unit, may_name, ..atom }, at..at + length));
         }
-        let unit = unit_beside(ahead, behind, before, after);
-        for (index, part) in keys::unglued(&atom.text).into_iter().enumerate() {
-            let sign = if index == 0 { sign(part, ahead, behind, before, after) } else { Sign::Plus };
-            atoms.push(Atom {
-                text: if starts_fraction && index == 0 { format!("0{part}") } else { part.into() },
-                sign,
-                unit,
-                ..atom.clone()
-            });
-        }
+        at += length;
     }
     atoms
 }
 
-/// `ahead` and `behind` are the rest of the number's own word.
-fn sign(number: &str, ahead: &[char], behind: &[char], before: &str, after: &str) -> Sign {
-    if number.contains([':', '/', '-']) {
-        return Sign::Plus;
+/// The numbers in a run of digits and separators, which begins at the character `start`.
+fn numbers(run: &[char], start: usize, like: &Atom) -> Vec<(Atom, Range<usize>)> {
+    let (text, mut end) = (run.iter().collect::<String>(), 0);
+    let number = |part: &str| {
+        let from = end + text[end..].find(part).unwrap_or(0);
+        end = from + part.len();
+        let text = if part.starts_with('.') { format!("0{part}") } else { part.replace('+', "") };
+        (Atom { text, ..like.clone() }, start + from..start + end)
+    };
+    keys::unglued(&text).into_iter().filter(|part| !part.is_empty()).map(number).collect()
+}
+
+fn length_of_a_number(ahead: &[char], rest: &[char]) -> Option<usize> {
+    let is_digit = |at: usize| rest.get(at).is_some_and(char::is_ascii_digit);
+    let goes_on = |last: &char| last.is_alphanumeric() || *last == '.';
+    if !(is_digit(0) || (rest[0] == '.' && is_digit(1) && !ahead.last().is_some_and(goes_on))) {
+        return None;
     }
-    let has_decimals = number.contains(['.', ',']);
-    // A currency may stand between the sign and the digits: "-$5", "(RM5.00)".
-    let currency = ahead
-        .iter()
-        .rev()
-        .take_while(|&&character| is_unit(character) || (has_decimals && character.is_alphabetic()))
-        .count()
-        .min(3);
-    let ahead = &ahead[..ahead.len() - currency];
-    let behind = &behind[behind.iter().take_while(|&&character| is_unit(character)).count()..];
-    let is_dash = |word: &str| matches!(word, "-" | "−" | "–");
-    let is_dashed_currency =
-        |word: &str| word.len() <= 6 && word.starts_with(['-', '−', '–']) && !word.contains(char::is_numeric);
-    match (ahead, behind) {
-        // "INV-204" has a hyphen, "RM-4.80" a minus, and "-----5.00" a rule.
-        ([.., '-', '-'], _) => Sign::Either,
-        ([.., last, '-'], _) if last.is_alphanumeric() && !has_decimals => Sign::Plus,
-        ([.., '-'], _) => Sign::Minus,
-        (_, ['-'] | ['-', '.' | ',' | ')']) => {
-            if has_decimals {
-                Sign::Minus
-            } else {
-                Sign::Either
-            }
-        }
-        ([.., '('], [')', ..]) if has_decimals || currency > 0 => Sign::Minus,
-        ([.., '('], [')', ..]) => Sign::Either,
-        ([], [')', ..]) if before.starts_with('(') && before.len() <= 4 => Sign::Either,
-        ([], _) if is_dashed_currency(before) => Sign::Either,
-        (_, []) if is_dash(after) || after.eq_ignore_ascii_case("cr") => Sign::Either,
-        (_, ['c', 'r']) => Sign::Either,
-        _ => Sign::Plus,
+    let is_a_separator = |at: usize| matches!(rest[at], '.' | ',' | '\'' | ':' | '/' | '-') && is_digit(at + 1);
+    let length = (1..rest.len()).find(|&at| !is_digit(at) && !is_a_separator(at)).unwrap_or(rest.len());
+    let is_free = !ahead.last().is_some_and(|last| last.is_alphanumeric());
+    Some(length + length_of_an_exponent(&rest[..length], &rest[length..]).filter(|_| is_free).unwrap_or(0))
+}
+
+/// "4.2E3" and "1e-5" have one. "12E3" and "4E-12-B" are codes.
+fn length_of_an_exponent(mantissa: &[char], rest: &[char]) -> Option<usize> {
+    const MOST_DIGITS: usize = 3;
+    let has_a_sign = matches!(rest, ['e', '-' | '+', ..]);
+    let has_a_fraction = matches!(mantissa, [_, '.' | ',', fraction @ ..] if fraction.iter().all(char::is_ascii_digit));
+    let start = 1 + usize::from(has_a_sign);
+    let digits =
+        rest.strip_prefix(&['e']).and(rest.get(start..))?.iter().take_while(|own| own.is_ascii_digit()).count();
+    let runs_on = rest.get(start + digits).is_some_and(|&next| next.is_alphanumeric() || next == '-');
+    let is_one = has_a_fraction || (has_a_sign && mantissa.len() == 1);
+    (is_one && (1..=MOST_DIGITS).contains(&digits) && !runs_on).then_some(start + digits)
+}
+
+/// A currency that is written with letters and other signs, as "US$" and "S/" are.
+fn spelt_currency(ahead: &[char], rest: &[char]) -> Option<(usize, Unit)> {
+    const LONGEST: usize = 6;
+    ahead.last().is_none_or(|&last| sign::ends_a_currency(last)).then_some(())?;
+    let length = rest.iter().take(LONGEST + 1).take_while(|&&own| !sign::ends_a_currency(own)).count();
+    let letters = rest[..length].iter().filter(|own| own.is_alphabetic()).count();
+    (0 < letters && letters < length).then_some(())?;
+    Some((length, Unit::of_word(rest[..length].iter().collect::<String>().trim_end_matches('.'))?))
+}
+
+/// In a script without spaces, each character is a word.
+fn length_of_a_word(rest: &[char]) -> Option<usize> {
+    let is_letter = |at: usize| {
+        rest.get(at).is_some_and(|&own| (own.is_alphabetic() || is_combining_mark(own)) && !script::is_unspaced(own))
+    };
+    if !is_letter(0) {
+        return rest[0].is_alphanumeric().then_some(1);
     }
+    (1..).find(|&at| !(is_letter(at) || (rest.get(at) == Some(&'\'') && is_letter(at + 1))))
 }

@@ -1,13 +1,28 @@
-//! Dates and times of day.
+//! Dates.
+
+use std::ops::{Range, RangeInclusive};
+
+use jiff::civil;
 
 use super::atoms::Atom;
 use super::{Likeness, Notation};
 use crate::languages::KNOWN;
 
-/// What may stand between a date's parts, or after them.
-const FILLERS: [&str; 14] = ["st", "nd", "rd", "th", "er", "o", "of", "de", "del", "年", "月", "년", "월", "di"];
-/// Two-digit years from here on are of the last century.
-const FIRST_OLD_YEAR: u32 = 69;
+/// What may stand between a date's parts.
+const FILLERS: [&str; 19] = [
+    "st", "nd", "rd", "th", "er", "o", "of", "de", "del", "di", "年", "月", "년", "월", "gada", "m", "thg", "tháng",
+    "năm",
+];
+/// What may end a whole date: the word for "day" or for "year".
+const ENDINGS: [&str; 6] = ["日", "일", "г", "р", "r", "d"];
+/// Two-digit years from here on are more likely of the last century.
+const FIRST_OLD_YEAR: u32 = 50;
+/// These are as likely a birth as the end of a mortgage, or a year of the Thai calendar.
+const OF_EITHER_CENTURY: Range<u32> = 40..80;
+/// A year outside these is more likely one of the Persian, Islamic or Buddhist calendar.
+const GREGORIAN_YEARS: RangeInclusive<u32> = 1500..=2399;
+/// A date with no year may be 29 February.
+const LEAP_YEAR: u32 = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Date {
@@ -21,6 +36,7 @@ impl Date {
     /// `self` is the claim. A year that is not printed is not known.
     pub(super) fn compare(self, printed: Self) -> Likeness {
         match (self.year, printed.year) {
+            _ if self.is_gregorian() != printed.is_gregorian() => Likeness::Open,
             _ if (self.month, self.day) != (printed.month, printed.day) => Likeness::Different,
             (Some(claimed), Some(printed)) if claimed != printed => Likeness::Different,
             (Some(_), None) => Likeness::Open,
@@ -28,9 +44,23 @@ impl Date {
         }
     }
 
-    /// Roughly, for telling which of two dates is nearer.
-    pub fn days(self) -> Option<u32> {
-        Some(self.year? * 372 + self.month * 31 + self.day)
+    /// Nothing for a day that the calendar lacks.
+    pub fn new(year: Option<u32>, month: u32, day: u32) -> Option<Self> {
+        Self { year: year.or(Some(LEAP_YEAR)), month, day }.civil().map(|_| Self { year, month, day })
+    }
+
+    /// Nothing without a year.
+    pub fn civil(self) -> Option<civil::Date> {
+        civil::Date::new(self.year?.try_into().ok()?, self.month.try_into().ok()?, self.day.try_into().ok()?).ok()
+    }
+
+    pub fn is_gregorian(self) -> bool {
+        self.year.is_none_or(|year| GREGORIAN_YEARS.contains(&year))
+    }
+
+    /// The same day a century later or earlier, whichever has the same last two digits in 1900 to 2099.
+    pub fn in_the_other_century(self) -> Option<Self> {
+        Self::new(self.year.map(|year| if year < 2000 { year + 100 } else { year - 100 }), self.month, self.day)
     }
 }
 
@@ -49,12 +79,17 @@ fn date(year: &str, month: u32, day: &str) -> Option<Date> {
         (2, year) => 2000 + year,
         _ => return None,
     };
-    Some(Date { year: Some(year), ..without_year(month, day)? })
+    Date::new(Some(year), month, small(day)?)
 }
 
 fn without_year(month: u32, day: &str) -> Option<Date> {
-    let day = small(day)?;
-    ((1..=12).contains(&month) && (1..=31).contains(&day)).then_some(Date { year: None, month, day })
+    Date::new(None, month, small(day)?)
+}
+
+/// "14.03" as a day and its month.
+pub fn dotted_day(number: &str) -> Option<Date> {
+    let (day, month) = number.split_once('.')?;
+    without_year(small(month)?, day)
 }
 
 /// "02/07" with its day first, and with its month first. "1/2" is a fraction.
@@ -72,10 +107,13 @@ pub fn has_day_first_without_year(number: &str) -> Option<bool> {
 
 /// As [`dates`], and else a day and a month alone.
 pub fn whole_or_partial(atoms: &[Atom], notation: Notation) -> Option<(Vec<Date>, usize)> {
-    let (whole, count) = dates(atoms, notation.day_first);
+    let (whole, count) = dates(atoms, notation);
     // Eight digits in a row are far more often a number than a date.
     if !whole.is_empty() && (count > 1 || parts(&atoms[0].text).is_some()) {
-        return Some((whole, count));
+        return Some((whole, count + usize::from(atoms.get(count).is_some_and(ends_a_date))));
+    }
+    if let Some(day) = dotted_day(&atoms[0].text).filter(|_| atoms[0].ends_with_a_point && notation.has_dotted_days) {
+        return Some((vec![day], 1));
     }
     let partial = match (both_without_year(&atoms[0].text), notation.day_first_without_year) {
         ([None, None], _) => return day_and_month_in_words(atoms).map(|date| (vec![date], 2)),
@@ -84,6 +122,10 @@ pub fn whole_or_partial(atoms: &[Atom], notation: Notation) -> Option<(Vec<Date>
         ([Some(european), _], _) => vec![european],
     };
     Some((partial, 1))
+}
+
+fn ends_a_date(atom: &Atom) -> bool {
+    ENDINGS.contains(&atom.text.as_str()) && (atom.ends_with_a_point || !atom.text.is_ascii())
 }
 
 fn day_and_month_in_words(atoms: &[Atom]) -> Option<Date> {
@@ -95,7 +137,7 @@ fn day_and_month_in_words(atoms: &[Atom]) -> Option<Date> {
     without_year(KNOWN.month(&month.text)?, &day.text)
 }
 
-fn small(digits: &str) -> Option<u32> {
+pub(super) fn small(digits: &str) -> Option<u32> {
     digits.parse().ok().filter(|_| digits.len() <= 2)
 }
 
@@ -114,11 +156,28 @@ pub fn has_day_first(number: &str) -> Option<bool> {
 }
 
 /// What the atoms may mean as a date, and how many of them it takes. There are two where day and month could swap.
-pub fn dates(atoms: &[Atom], day_first: Option<bool>) -> (Vec<Date>, usize) {
-    match atoms[0].text.as_str() {
-        number if atoms[0].is_number && number.len() > 4 => (in_digits(number, day_first).unwrap_or_default(), 1),
+pub fn dates(atoms: &[Atom], notation: Notation) -> (Vec<Date>, usize) {
+    let (mut dates, count) = match atoms[0].text.as_str() {
+        number if atoms[0].is_number && number.len() > 4 => {
+            (in_digits(number, notation.day_first).unwrap_or_default(), 1)
+        }
         _ => in_words(atoms).map_or((Vec::new(), 0), |(date, count)| (vec![date], count)),
+    };
+    if !dates.is_empty() && has_a_short_year(&atoms[..count]) {
+        let year_first = parts(&atoms[0].text).and_then(|[year, month, day]| date(year, small(month)?, day));
+        dates.extend(year_first.filter(|date| notation.may_have_year_first && !dates.contains(date)));
+        let is_open = |date: &&Date| date.year.is_some_and(|year| OF_EITHER_CENTURY.contains(&(year % 100)));
+        dates.extend(dates.iter().filter(is_open).filter_map(|date| date.in_the_other_century()).collect::<Vec<_>>());
     }
+    (dates, count)
+}
+
+/// Whether a date's century is not printed.
+pub fn has_a_short_year(atoms: &[Atom]) -> bool {
+    atoms
+        .iter()
+        .flat_map(|atom| atom.text.split(|character: char| !character.is_ascii_digit()))
+        .all(|digits| digits.len() < 4)
 }
 
 fn in_digits(number: &str, day_first: Option<bool>) -> Option<Vec<Date>> {
@@ -166,36 +225,21 @@ fn in_words(atoms: &[Atom]) -> Option<(Date, usize)> {
         .find(|(at, atom)| *at != 2 || first.is_number || !atom.text.contains(':'))
         .filter(|(_, last)| last.is_number)?;
     let (first_text, second_text, last_text) = (first.text.as_str(), second.text.as_str(), last.text.as_str());
+    let has_points = first.ends_with_a_point && second.ends_with_a_point;
     let found = match (first.is_number, second.is_number) {
-        (true, false) if first_text.len() == 4 => date(first_text, KNOWN.month(second_text)?, last_text),
+        (true, false) if first_text.len() == 4 => date(first_text, KNOWN.month_anywhere(second_text)?, last_text),
+        (true, false) if last_text.len() == 4 => date(last_text, KNOWN.month_anywhere(second_text)?, first_text),
         (true, false) => date(last_text, KNOWN.month(second_text)?, first_text),
         (false, _) => date(last_text, KNOWN.month(first_text)?, second_text),
-        (true, true) if first_text.len() == 4 && at > 2 => date(first_text, small(second_text)?, last_text),
-        (true, true) if last_text.len() == 4 && first.words.end < last.words.end => {
+        (true, true) if first_text.len() == 4 && (at > 2 || has_points) => {
+            date(first_text, small(second_text)?, last_text)
+        }
+        (true, true) if last_text.len() == 4 && (at > 2 || has_points) => {
             date(last_text, small(second_text)?, first_text)
         }
         (true, true) => None,
     };
     Some((found?, at + 1))
-}
-
-/// Seconds since midnight, and how many atoms give them.
-pub fn time(atoms: &[Atom]) -> Option<(u32, usize)> {
-    let numbers: Vec<u32> = atoms[0].text.split(':').map(small).collect::<Option<_>>()?;
-    let next = |at: usize| atoms.get(at).map_or("", |atom| atom.text.as_str());
-    let (is_afternoon, count) = match (next(1), next(2)) {
-        ("am" | "pm", _) => (Some(next(1) == "pm"), 2),
-        ("a" | "p", "m") => (Some(next(1) == "p"), 3),
-        _ => (None, 1),
-    };
-    let (hour, minute, second) = match numbers[..] {
-        [hour] if is_afternoon.is_some() => (hour, 0, 0),
-        [hour, minute] => (hour, minute, 0),
-        [hour, minute, second] => (hour, minute, second),
-        _ => return None,
-    };
-    let hour = is_afternoon.map_or(hour, |is_afternoon| hour % 12 + 12 * u32::from(is_afternoon));
-    (hour < 24 && minute < 60 && second < 60).then_some((hour * 3600 + minute * 60 + second, count))
 }
 
 /// Readers often lose the space in "25/12/2018 8:13".

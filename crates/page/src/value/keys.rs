@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use rust_decimal::Decimal;
 
 use super::atoms::Atom;
-use super::{Notation, amount, date};
+use super::{Notation, amount, date, time};
 
 /// Readers split a word into at most this many; a number, such as an IBAN, may be printed in more groups.
 const LONGEST_SPLIT: usize = 4;
@@ -53,9 +53,9 @@ pub fn keys(atoms: &[Atom], notation: Notation) -> Vec<Key> {
         let amounts = amount::spans(atoms, notation.decimal_mark);
         keys.extend(amounts.into_iter().map(|(amount, count)| Canonical::Amount(amount).key(count)));
         keys.extend(groups(atoms));
-        keys.extend(date::time(atoms).map(|(seconds, count)| Canonical::Time(seconds).key(count)));
+        keys.extend(time::time(atoms).map(|(seconds, count)| Canonical::Time(seconds).key(count)));
     }
-    let (dates, count) = date::dates(atoms, notation.day_first);
+    let (dates, count) = date::dates(atoms, notation);
     let is_open_date = dates.len() > 1;
     if !(is_open_date && notation.is_claim) {
         keys.extend(dates.into_iter().map(|date| Canonical::Date(date).key(count)));

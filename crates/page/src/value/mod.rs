@@ -5,20 +5,26 @@
 
 mod amount;
 pub mod atoms;
+mod currencies;
 mod date;
+mod doubt;
 mod keys;
 mod notation;
+mod sign;
 #[cfg(test)]
 mod tests;
+mod time;
 pub mod unit;
 
 use std::ops::Range;
 
 pub use self::amount::Amount;
 use self::atoms::Atom;
-pub use self::date::Date;
+pub use self::date::{Date, dotted_day, has_a_short_year};
+pub use self::doubt::Doubt;
 pub use self::keys::{Key, key_of_amount};
 pub use self::notation::Notation;
+pub use self::sign::{Side, Sign};
 pub use self::unit::Unit;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -114,11 +120,6 @@ impl Written {
         matches!(self.meanings.first(), Some(Value::Date(_)))
     }
 
-    /// Whether it is a date whose day and month could be the other way round.
-    pub fn is_ambiguous(&self) -> bool {
-        self.dates().count() > 1
-    }
-
     /// `self` is the claim. Two identifiers are compared whole, so "A12" is not "B12" for their amounts.
     pub fn compare(&self, printed: &Self) -> Likeness {
         if let [Some(claimed @ Value::Identifier(_)), Some(printed @ Value::Identifier(_))] =
@@ -172,18 +173,22 @@ fn written_at(atoms: &[Atom], free_from: usize, at: usize, notation: Notation) -
         return spanning(vec![Value::Tick(is_ticked)], 1);
     }
     if let Some((dates, count)) = date::whole_or_partial(rest, notation) {
-        return spanning(dates.into_iter().map(Value::Date).collect(), count);
+        // A caller's "14.03." may be an amount at the end of a sentence.
+        let amounts =
+            (notation.is_claim && count == 1).then(|| amount::written_at(&atoms[..=at], at, at, notation).meanings);
+        return spanning(amounts.into_iter().flatten().chain(dates.into_iter().map(Value::Date)).collect(), count);
     }
     if !atom.is_number || atom.is_raised {
         return None;
     }
-    if let Some((seconds, count)) = date::time(rest) {
+    if let Some((seconds, count)) = time::time(rest) {
         return spanning(vec![Value::Time(seconds)], count);
     }
     let amounts = amount::written_at(atoms, free_from, at, notation);
-    let is_plainly_an_amount =
-        |amount: &Amount| amount.size.scale() > 0 || amount.unit.is_some() || amount.power.is_some();
-    if amounts.amount().is_some_and(is_plainly_an_amount) {
+    let is_plainly_an_amount = |amount: &Amount| {
+        amount.size.scale() > 0 || amount.unit.is_some() || amount.power.is_some() || amount.is_marked
+    };
+    if amounts.amount().is_some_and(is_plainly_an_amount) || atom.text.contains('e') && !amounts.meanings.is_empty() {
         return Some(amounts);
     }
     let word = identifier_around(atoms, free_from, at);

@@ -1,66 +1,59 @@
 //! What an amount counts: a currency or per cent, and the words that scale or round it.
 
+use super::currencies::{self, CURRENCIES};
 use crate::languages::KNOWN;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
     Percent,
     /// An ISO code, or a sign such as "$" that several currencies share.
     Currency(&'static str),
 }
 
-/// The codes that are no words in the languages that are known.
-const CODES: [&str; 34] = [
-    "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "CAD", "AUD", "NZD", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "INR",
-    "MYR", "SGD", "HKD", "BRL", "MXN", "ZAR", "IDR", "KRW", "RUB", "ILS", "AED", "THB", "VND", "TWD", "ARS", "CLP",
-    "BGN", "UAH",
-];
-const DOLLARS: [&str; 11] = ["USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "BRL"];
-const YEN: [&str; 2] = ["JPY", "CNY"];
-
 impl Unit {
     pub fn of_sign(sign: char) -> Option<Self> {
-        Some(Self::Currency(match sign {
-            '%' => return Some(Self::Percent),
-            '$' => "$",
-            '¥' => "¥",
-            '€' => "EUR",
-            '£' => "GBP",
-            '₹' => "INR",
-            '₩' => "KRW",
-            '₽' => "RUB",
-            '₺' => "TRY",
-            '₪' => "ILS",
-            _ => return None,
-        }))
+        match sign {
+            '%' => Some(Self::Percent),
+            _ if sign.is_alphabetic() || (sign.is_ascii() && sign != '$') => None,
+            _ => CURRENCIES.sure.get(&*sign.encode_utf8(&mut [0; 4])).copied(),
+        }
     }
 
-    /// `word` is in small letters.
+    /// `word` is in small letters. A code that is a word too, such as "TRY", is left out.
     pub fn of_word(word: &str) -> Option<Self> {
-        Some(Self::Currency(match word {
-            "percent" | "prozent" => return Some(Self::Percent),
-            "dollar" | "dollars" => "$",
-            "euro" | "euros" => "EUR",
-            "rm" => "MYR",
-            "rp" => "IDR",
-            _ if word.len() == 3 => CODES.into_iter().find(|code| code.eq_ignore_ascii_case(word))?,
-            _ => return None,
-        }))
+        match word {
+            "percent" | "prozent" => Some(Self::Percent),
+            _ => CURRENCIES.sure.get(word).copied(),
+        }
+    }
+
+    /// The currency that a word may name, if it is printed as that currency's code or sign is.
+    pub(super) fn of_wordlike(word: &str, printed: &str) -> Option<Self> {
+        CURRENCIES.wordlike.get(word).filter(|(spelling, _)| printed.contains(spelling)).map(|(_, unit)| *unit)
     }
 
     /// Of a text that is nothing but a sign, a code or a name.
     pub fn named(text: &str) -> Option<Self> {
-        text.trim().parse().ok().and_then(Self::of_sign).or_else(|| Self::of_word(&text.trim().to_lowercase()))
+        let (text, folded) = (text.trim(), text.trim().trim_end_matches('.').to_lowercase());
+        text.parse()
+            .ok()
+            .and_then(Self::of_sign)
+            .or_else(|| Self::of_word(&folded))
+            .or_else(|| Self::of_wordlike(&folded, text))
     }
 
     /// Whether the two can be the same, as "$" and USD can.
     pub fn fits(self, other: Self) -> bool {
-        let is_sign_of = |sign: Self, code: Self| match (sign, code) {
-            (Self::Currency("$"), Self::Currency(code)) => DOLLARS.contains(&code),
-            (Self::Currency("¥"), Self::Currency(code)) => YEN.contains(&code),
-            _ => false,
+        let share_a_currency = |(own, other): (&str, &str)| {
+            let others = currencies::meant_by(other);
+            currencies::meant_by(own).iter().any(|currency| others.contains(currency))
         };
-        self == other || is_sign_of(self, other) || is_sign_of(other, self)
+        self == other || self.currency().zip(other.currency()).is_some_and(share_a_currency)
+    }
+
+    /// Whether it is a sign that several currencies share.
+    pub fn is_shared(self) -> bool {
+        self.currency().is_some_and(|name| currencies::meant_by(name).len() > 1)
     }
 
     pub fn currency(self) -> Option<&'static str> {

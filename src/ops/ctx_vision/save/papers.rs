@@ -93,15 +93,15 @@ fn row(fields: &[Field]) -> Row {
         let doubt = match &field.failed_sum {
             Some(sum) => Some(format!("{name} does not add up on page {page}: {sum}")),
             None if field.unsure => Some(format!("{name} is hard to read on page {page}")),
-            None => field.ambiguous.then(|| {
-                format!(
-                    "{name} is printed as {} on page {page}, and its day and month could be the other way round",
-                    field.printed
-                )
+            None => field.doubt.map(|doubt| {
+                format!("{name} is printed as {} on page {page}, and its {}", field.printed, doubt.in_words())
             }),
         };
-        let content =
-            if role == Role::InvoiceNumber { Content::text(&field.printed) } else { Content::of_json(&field.value) };
+        let content = if field.value == field.printed && (role == Role::InvoiceNumber || field.ambiguous) {
+            Content::text(&field.printed)
+        } else {
+            Content::of_json(&field.value)
+        };
         row.cells.push((name, Cell { doubt, ..content.into() }));
     }
     let with_role = |role: Role| fields.iter().find(|field| field.role == Some(role));

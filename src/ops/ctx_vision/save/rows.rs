@@ -40,7 +40,7 @@ impl Row {
                 self.add_cells(inner, &format!("{name}."), &pointer, checks);
                 continue;
             }
-            let cell = checked_cell(Content::of_json(value), &name, &pointer, checks);
+            let cell = checked_cell(Content::of_member(key, value), &name, &pointer, checks);
             self.cells.push((name, cell));
         }
     }
@@ -56,7 +56,7 @@ impl Row {
                 .cells
                 .iter()
                 .find(|(name, cell)| Role::named(name) == Some(role) && cell.content != Content::Empty)?;
-            Some(if let Content::Number(number) = cell.content {
+            Some(if let Content::Number(number, _) = cell.content {
                 number.normalize().to_string()
             } else {
                 cell.content.to_string()

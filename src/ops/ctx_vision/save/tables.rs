@@ -68,7 +68,10 @@ impl Op for SaveTables {
 /// Numbered from `first` on.
 pub fn sheets(tables: Vec<g6_judge::Sheet>, first: usize) -> Vec<Sheet> {
     let cell = |entry: Entry| Cell {
-        content: entry.value.as_ref().and_then(Content::of_value).unwrap_or_else(|| Content::text(entry.printed)),
+        content: entry
+            .value
+            .and_then(|value| Content::of_value(&value, entry.footnote))
+            .unwrap_or_else(|| Content::text(entry.printed)),
         doubt: entry.doubt.map(|doubt| format!("Page {}: {doubt}", entry.page)),
         is_only_printed: false,
     };
