@@ -194,7 +194,7 @@ impl Run<'_> {
             let content = value
                 .as_str()
                 .filter(|_| self.data.csv.is_some())
-                .map_or_else(|| Content::of_json(value), Content::text);
+                .map_or_else(|| Content::of_member(field, value), Content::text);
             let name = if pointer.is_empty() { "" } else { field };
             row.cells.push((field.clone(), rows::checked_cell(content, name, &pointer, checks)));
         }

@@ -7,6 +7,7 @@
 mod animation;
 mod avif;
 mod decode;
+mod lettering;
 pub mod limits;
 mod notes;
 mod page;

@@ -123,13 +123,11 @@ impl Page {
         }
     }
 
-    /// Nothing unless it is a PDF's.
+    /// Nothing for a page of pixels.
     pub async fn text_layer(&self) -> Result<Option<TextLayer>> {
         match &self.content {
-            Content::Drawing(worker) if self.document.format == Format::Pdf => {
-                worker.text_layer(self.number).await.map(Some)
-            }
-            _ => Ok(None),
+            Content::Drawing(worker) => worker.text_layer(self.number).await.map(Some),
+            Content::Pixels(_) => Ok(None),
         }
     }
 

@@ -1,4 +1,4 @@
-//! What a PDF page says of its own text, reduced to what a person would see.
+//! What a PDF page or an SVG says of its own text, reduced to what a person would see.
 
 use g6_page::Style;
 use hayro::kurbo;

@@ -85,9 +85,9 @@ fn lack(lacking: Lacking, of_tesseract: Error) -> Error {
     match lacking {
         Lacking::Tesseract => Error { remedy: format!("{} Or: {SET_UP}", of_tesseract.remedy), ..of_tesseract },
         Lacking::Reader => Code::ExtraMissing.error(
-            "This page is made of pixels, and no reader for those is installed and allowed.",
+            "Text in pixels or in outlines needs a reader, and none is installed and allowed.",
             format!(
-                "{SET_UP} Until then, load_image shows you the page, and the text of a PDF can be read. For Tesseract \
+                "{SET_UP} Until then, load_image shows you the page, and the text of a PDF or an SVG can be read. For Tesseract \
                  instead: {}",
                 of_tesseract.remedy
             ),

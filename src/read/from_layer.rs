@@ -1,4 +1,4 @@
-//! A PDF page: its text layer, joined with a reading of whatever on it is pixels.
+//! A page of a PDF, or an SVG: its text layer, joined with a reading of whatever on it is pixels.
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use g6_page::Marks;

@@ -100,7 +100,6 @@ impl Readers {
         self.require_one_for_pixels()?;
         page.check(region)?;
         let want = match page.frames() {
-            _ if page.is_drawing() => Want::Grey(from_layer::view_to_read(region, None)),
             1 => Want::Grey(View::unscaled(region)),
             _ => Want::Sheet { region, within: SHEET_TO_READ },
         };

@@ -96,7 +96,11 @@ pub fn is_bullet(text: &str) -> bool {
 /// A footnote mark or an exponent in plain text, where its digits must not run into the number before it.
 pub fn raised(mark: &str) -> String {
     const DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    mark.chars().map(|character| character.to_digit(10).map_or(character, |digit| DIGITS[digit as usize])).collect()
+    let raise = |character: char| match character {
+        '-' | '−' | '–' => '⁻',
+        _ => character.to_digit(10).map_or(character, |digit| DIGITS[digit as usize]),
+    };
+    mark.chars().map(raise).collect()
 }
 
 /// An account number whose check digits hold was read rightly, however it looks.

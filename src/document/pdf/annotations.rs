@@ -7,8 +7,8 @@ use hayro::hayro_syntax::object::{self, Array, Dict, Name, Object};
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{Affine, BezPath, Ellipse, Point, Rect, Shape};
 
-use super::glyph::Glyph;
 use super::text_of;
+use crate::document::lettering::glyph::Glyph;
 use crate::document::text_layer::Word;
 use crate::picture::{Raster, draw};
 
@@ -92,7 +92,13 @@ impl<'a> Annotation<'a> {
     }
 }
 
-fn colour_of(components: Option<Array>) -> Option<[u8; 3]> {
+/// The annotations of a page that are not hidden.
+pub fn shown<'a>(page: &Page<'a>) -> impl Iterator<Item = Dict<'a>> {
+    let all = page.raw().get::<Array>(ANNOTS).unwrap_or_default().iter::<Dict>();
+    all.filter(|entries| entries.get::<u32>(F).is_none_or(|flags| flags & HIDDEN_FLAGS == 0))
+}
+
+pub fn colour_of(components: Option<Array>) -> Option<[u8; 3]> {
     let shares = match components?.iter::<f32>().collect::<Vec<_>>()[..] {
         [grey] => [grey; 3],
         [red, green, blue] => [red, green, blue],
@@ -115,11 +121,8 @@ impl Annotations {
     /// viewer to draw its fields anew.
     pub fn of(page: &Page, to_source: Affine, glyphs: &[Glyph], are_stale: bool) -> Self {
         let mut all = Self::default();
-        for entries in page.raw().get::<Array>(ANNOTS).unwrap_or_default().iter::<Dict>() {
-            let is_shown = entries.get::<u32>(F).is_none_or(|flags| flags & HIDDEN_FLAGS == 0);
-            let Some((rect, kind)) =
-                entries.get::<object::Rect>(RECT).zip(entries.get::<Name>(SUBTYPE)).filter(|_| is_shown)
-            else {
+        for entries in shown(page) {
+            let Some((rect, kind)) = entries.get::<object::Rect>(RECT).zip(entries.get::<Name>(SUBTYPE)) else {
                 continue;
             };
             let annotation = Annotation { rect: to_source.transform_rect_bbox(rect.to_kurbo()), entries, to_source };

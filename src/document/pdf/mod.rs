@@ -1,41 +1,34 @@
 //! PDF, drawn by `hayro` in a worker. Nothing that a file refers to is opened, and no script is run.
 
 mod annotations;
-mod bullets;
-mod characters;
-mod digits;
-mod drawings;
+mod device;
 mod fonts;
-mod glyph;
+mod groups;
+mod highlights;
 mod layers;
-mod leaders;
-mod marks;
-mod mask;
-mod overprints;
-mod paints;
+mod looks;
+mod names;
+mod shapes;
 mod stencils;
-mod strokes;
-mod survey;
 mod surveyed;
-mod visibility;
-mod words;
+mod widths;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use hayro::hayro_syntax;
 use hayro::hayro_syntax::object::dict::keys::{CONTENTS, USER_UNIT};
 use hayro::hayro_syntax::object::{self, Array, Dict, Stream};
 use hayro::hayro_syntax::page::Page;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError};
-use hayro::{hayro_syntax, kurbo};
 
 use self::fonts::Substitutes;
 use self::surveyed::{Surveyed, Tools};
 use super::text_layer::TextLayer;
 use super::worker::Refusal;
 use super::worker::child::Drawing;
-use crate::picture::{Area, Raster, Rect, Size, View};
+use crate::picture::{Raster, Size, View};
 
 const PIXELS_A_POINT: f64 = 2.0;
 /// Fifty times the largest page that the standard allows.
@@ -53,16 +46,11 @@ pub struct Pdf<'a> {
 
 impl File {
     pub fn parse(bytes: Vec<u8>, password: Option<String>) -> Result<Self, Refusal> {
-        let (data, given) = (Arc::new(bytes), password.is_some());
-        let open = |password: &str| hayro_syntax::Pdf::new_with_password(data.clone(), password);
-        // A file that only restricts printing opens with no password, whatever was given.
-        let opened = open(&password.unwrap_or_default()).or_else(|error| if given { open("") } else { Err(error) });
-        let file = opened.map_err(|error| match error {
-            LoadPdfError::Decryption(DecryptionError::PasswordProtected) => Refusal::Locked { password_given: given },
-            LoadPdfError::Decryption(_) => Refusal::Invalid("it is locked in a way that no password opens".into()),
-            LoadPdfError::Invalid => Refusal::Invalid("its pages cannot be found".into()),
-        })?;
-        let amended = layers::without_print_only(&file, &data).and_then(|bytes| hayro_syntax::Pdf::new(bytes).ok());
+        let data = Arc::new(bytes);
+        let file = open(data.clone(), password.as_deref())?;
+        let ungrouped = groups::without_those_that_blend(&file, &data);
+        let amended = layers::without_print_only(&file, ungrouped.as_ref().unwrap_or(&data)).or(ungrouped);
+        let amended = amended.and_then(|bytes| open(Arc::new(bytes), password.as_deref()).ok());
         Ok(Self(amended.filter(|amended| amended.pages().len() == file.pages().len()).unwrap_or(file)))
     }
 
@@ -73,6 +61,20 @@ impl File {
             last_surveyed: RefCell::default(),
         }
     }
+}
+
+fn open(data: Arc<Vec<u8>>, password: Option<&str>) -> Result<hayro_syntax::Pdf, Refusal> {
+    let with = |password: &str| hayro_syntax::Pdf::new_with_password(data.clone(), password);
+    // A file that only restricts printing opens with no password, whatever was given.
+    let opened =
+        with(password.unwrap_or_default()).or_else(|error| if password.is_some() { with("") } else { Err(error) });
+    opened.map_err(|error| match error {
+        LoadPdfError::Decryption(DecryptionError::PasswordProtected) => {
+            Refusal::Locked { password_given: password.is_some() }
+        }
+        LoadPdfError::Decryption(_) => Refusal::Invalid("it is locked in a way that no password opens".into()),
+        LoadPdfError::Invalid => Refusal::Invalid("its pages cannot be found".into()),
+    })
 }
 
 impl<'a> Pdf<'a> {
@@ -108,10 +110,6 @@ impl<'a> Pdf<'a> {
 /// A string of the file's, which is UTF-16 if it begins with a byte-order mark.
 fn text_of(string: &object::String) -> String {
     encoding_rs::WINDOWS_1252.decode(string.as_bytes()).0.into_owned()
-}
-
-fn pixels_of(bounds: kurbo::Rect, page: Size) -> Rect {
-    Area([bounds.x0, bounds.y0, bounds.x1, bounds.y1]).pixels_in(page)
 }
 
 /// The renderer would show a page whose instructions cannot be read as blank.

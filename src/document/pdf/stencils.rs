@@ -4,7 +4,7 @@ use hayro::hayro_interpret::font::GlyphRun;
 use hayro::hayro_interpret::{BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask};
 use hayro::kurbo::{BezPath, Rect};
 
-use super::glyph::{ASCENT, DESCENT, EM};
+use crate::document::lettering::glyph::{ASCENT, DESCENT, EM};
 
 /// Around the glyphs of a mask, on the page.
 pub fn text_in(mask: &SoftMask) -> Option<Rect> {

@@ -4,22 +4,27 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use hayro::hayro_interpret::{
-    Context, InterpreterCache, InterpreterSettings, InterpreterWarning, TransformExt, interpret_page,
+    Context, InterpreterCache, InterpreterSettings, InterpreterWarning, RenderContent, TransformExt, interpret_page,
 };
 use hayro::hayro_syntax::object::Dict;
 use hayro::hayro_syntax::page::Page;
-use hayro::kurbo::{self, Affine, Stroke};
+use hayro::kurbo::{self, Affine, BezPath, Shape, Stroke};
 use hayro::vello_cpu::color::AlphaColor;
 use hayro::vello_cpu::color::palette::css::WHITE;
+use hayro::vello_cpu::peniko::{BlendMode, Mix};
 use hayro::vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
 use hayro::{RenderCache, RenderSettings};
 
 use super::annotations::{Annotations, Path};
+use super::device::Surveying;
 use super::fonts::Substitutes;
-use super::glyph::{Ink, Shapes};
-use super::survey::{Survey, Surveyor};
-use super::{bullets, characters, marks, pixels_of, visibility, words};
-use crate::document::text_layer::{Patch, TextLayer, edges};
+use super::highlights::{self, Highlight};
+use super::shapes::Shapes;
+use super::{names, widths};
+use crate::document::lettering::glyph::Ink;
+use crate::document::lettering::survey::{Survey, Surveyor};
+use crate::document::lettering::{self, Overlay, characters, strokes};
+use crate::document::text_layer::TextLayer;
 use crate::document::worker::Refusal;
 use crate::picture::{Channels, Raster, Rect, Size, View, draw};
 
@@ -57,6 +62,7 @@ pub struct Surveyed<'a> {
     notes: Arc<Mutex<Vec<&'static str>>>,
     survey: Survey,
     annotations: Annotations,
+    highlights: Vec<Highlight>,
 }
 
 fn note(notes: &Mutex<Vec<&'static str>>, note: &'static str) {
@@ -90,14 +96,23 @@ impl<'a> Surveyed<'a> {
             ..Default::default()
         };
 
-        let mut surveyor = Surveyor::new(bounds, &tools.shapes);
-        interpret_page(
-            page,
-            &mut Context::new(to_source, bounds, &tools.fonts, page.xref(), settings.clone()),
-            &mut surveyor,
-        );
+        let (highlights, mut device) =
+            (highlights::of(page, to_source), Surveying::new(Surveyor::new(bounds, Some(draw::WHITE)), &tools.shapes));
+        for render_content in [RenderContent::PAGE, RenderContent::ANNOTATIONS] {
+            let settings = InterpreterSettings { render_content, ..settings.clone() };
+            interpret_page(
+                page,
+                &mut Context::new(to_source, bounds, &tools.fonts, page.xref(), settings),
+                &mut device,
+            );
+            device.left_out = highlights.iter().filter_map(|highlight| highlight.replaces).collect();
+        }
+        let mut surveyor = device.surveyor;
+        highlights.iter().flat_map(|highlight| &highlight.lines).for_each(|&line| surveyor.add_tint(line));
         characters::measure_drawn_fonts(&mut surveyor.survey.glyphs);
-        super::strokes::style_fonts(&mut surveyor.survey.glyphs);
+        widths::mend(&mut surveyor.survey.glyphs);
+        names::forget_false_ones(&mut surveyor.survey.glyphs);
+        strokes::style_fonts(&mut surveyor.survey.glyphs);
         let form = catalog.get::<Dict>(b"AcroForm").unwrap_or_default();
         let annotations =
             Annotations::of(page, to_source, &surveyor.survey.glyphs, form.get(b"NeedAppearances") == Some(true));
@@ -113,7 +128,7 @@ impl<'a> Surveyed<'a> {
             (catalog.contains_key(b"Collection"), IS_A_PORTFOLIO),
         ];
         lacks.into_iter().filter(|(holds, _)| *holds).for_each(|(_, lack)| note(&notes, lack));
-        Self { page, size, to_source, settings, notes, survey: surveyor.survey, annotations }
+        Self { page, size, to_source, settings, notes, survey: surveyor.survey, annotations, highlights }
     }
 
     pub fn missing_glyphs(&self) -> usize {
@@ -145,29 +160,10 @@ impl<'a> Surveyed<'a> {
         let exactly = |view| {
             self.draw(view, RenderSettings { hinting: false, glyph_caching: false, ..RenderSettings::default() })
         };
-        let (survey, size) = (&self.survey, self.size);
-        let visible = visibility::visible(survey, size, exactly);
-        let mut layer = words::layer(&characters::mended(visible.glyphs), size);
-        marks::raise(&mut layer.words);
-        marks::join_at_underscores(&mut layer.words, survey);
-        layer.words.extend(self.annotations.words());
-        let boxes = marks::add_boxes(&mut layer.words, survey, &self.annotations, size, exactly);
-        layer.words.extend(bullets::among(&survey.drawings.dots, &layer.words));
-        marks::strike_out(&mut layer.words, survey);
-        let overprinted = super::overprints::take(&mut layer.words);
-        marks::link(&mut layer.words, &self.annotations);
-
-        let is_of_a_box = |&[left, top, right, bottom]: &[f32; 4]| {
-            let rule = kurbo::Rect::new(left.into(), top.into(), right.into(), bottom.into());
-            boxes.iter().any(|place| place.inflate(2.0, 2.0).contains_rect(rule))
-        };
-        layer.rules = survey.drawings.rules.iter().copied().filter(|rule| !is_of_a_box(rule)).collect();
-        layer.figures = survey.drawings.figures(size).into_iter().map(edges).collect();
-        let in_pixels =
-            visible.damaged.into_iter().chain(overprinted).chain(survey.stencils.values().flatten().copied());
-        layer.patches.extend(in_pixels.map(|place| Patch { rect: pixels_of(place, size), sharpness: None }));
-        layer.patches.extend(survey.drawings.patches(size, &layer.words));
-        TextLayer { hidden: visible.hidden, notes: self.notes(), ..layer }
+        let Annotations { boxes, links, .. } = &self.annotations;
+        let overlay = Overlay { words: self.annotations.words(), boxes, links };
+        let layer = lettering::text_layer(&self.survey, overlay, self.size, exactly);
+        TextLayer { notes: self.notes(), ..layer }
     }
 
     fn draw(&self, View { region, size }: View, settings: RenderSettings) -> Raster {
@@ -197,9 +193,32 @@ impl<'a> Surveyed<'a> {
         let mut context = RenderContext::new(piece.width() as u16, piece.height() as u16);
         let transform = Affine::translate((-f64::from(piece.left), -f64::from(piece.top))) * to_view;
         hayro::render_into(self.page, cache, &self.settings, settings, &mut context, transform * self.to_source);
-        context.set_transform(transform);
-        context.set_blend_mode(Default::default());
-        context.reset_mask();
+        let reset = |context: &mut RenderContext| {
+            context.set_transform(transform);
+            context.set_blend_mode(Default::default());
+            context.reset_mask();
+        };
+        reset(&mut context);
+        let replaced: BezPath =
+            self.highlights.iter().filter_map(|own| own.replaces).flat_map(|place| place.path_elements(1.0)).collect();
+        if !replaced.is_empty() {
+            context.set_fill_rule(Default::default());
+            context.push_clip_layer(&replaced);
+            context.set_paint(WHITE);
+            context.fill_rect(&replaced.bounding_box().inflate(1.0, 1.0));
+            let bare = InterpreterSettings { render_content: RenderContent::PAGE, ..self.settings.clone() };
+            hayro::render_into(self.page, cache, &bare, settings, &mut context, transform * self.to_source);
+            context.pop_layer();
+            reset(&mut context);
+        }
+        for highlight in &self.highlights {
+            let [red, green, blue] = highlight.colour;
+            context.set_fill_rule(Default::default());
+            context.set_blend_mode(BlendMode::from(Mix::Multiply));
+            context.set_paint(AlphaColor::from_rgb8(red, green, blue).with_alpha(highlight.opacity));
+            context.fill_path(&highlight.outline());
+            reset(&mut context);
+        }
         for Path { outline, colour: [red, green, blue], pen } in &self.annotations.paths {
             context.set_paint(AlphaColor::from_rgb8(*red, *green, *blue));
             match pen {

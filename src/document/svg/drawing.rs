@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use hayro::kurbo::{Affine, Rect};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, roxmltree};
 
 use super::fonts::Fonts;
-use super::{css, labels, markup};
+use super::{css, labels, markup, survey};
+use crate::document::lettering::{self, Overlay};
 use crate::document::notes::Notes;
 use crate::document::pixels::Pixels;
+use crate::document::text_layer::{Patch, TextLayer};
 use crate::document::worker::Refusal;
 use crate::document::worker::child::Drawing;
 use crate::document::{decode, sniff};
@@ -17,6 +20,8 @@ use crate::text::clip;
 
 const MAX_EMBEDDED_PIXELS: u64 = 25_000_000;
 const MAX_SIDE: f32 = 1e9;
+/// The ground on which both dark and light text stands out.
+const GREY: u8 = 170;
 
 pub struct Svg {
     tree: usvg::Tree,
@@ -61,6 +66,32 @@ impl Drawing for Svg {
             notes.push("Nothing is visible here: the drawing is empty.".into());
         }
         Ok((Raster { size, channels: Channels::Rgba, data: canvas.take_demultiplied() }, notes))
+    }
+
+    fn text_layer(&self, page: u32) -> Result<TextLayer, Refusal> {
+        let (exact, (width, height)) = (self.tree.size(), (f64::from(self.size.width), f64::from(self.size.height)));
+        let to_source = Affine::scale_non_uniform(width / f64::from(exact.width()), height / f64::from(exact.height()));
+        let survey = survey::of(&self.tree, to_source, Rect::new(0.0, 0.0, width, height));
+        let layer = if survey.glyphs.is_empty() {
+            TextLayer { patches: vec![Patch { rect: self.size.rect(), sharpness: None }], ..TextLayer::default() }
+        } else {
+            let blank = |view: View| Raster::filled(view.size, Channels::Rgb, GREY);
+            let draw = |view| self.draw(page, view).map_or_else(|_| blank(view), |(raster, _)| on_grey(raster));
+            lettering::text_layer(&survey, Overlay::default(), self.size, draw)
+        };
+        Ok(TextLayer { notes: self.notes.clone(), ..layer })
+    }
+}
+
+fn on_grey(raster: Raster) -> Raster {
+    let blended = |&[red, green, blue, alpha]: &[u8; 4]| {
+        let share = f32::from(alpha) / 255.0;
+        [red, green, blue].map(|own| (f32::from(own) * share + f32::from(GREY) * (1.0 - share)) as u8)
+    };
+    Raster {
+        size: raster.size,
+        channels: Channels::Rgb,
+        data: raster.data.as_chunks().0.iter().flat_map(blended).collect(),
     }
 }
 

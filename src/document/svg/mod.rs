@@ -6,6 +6,7 @@ mod fonts;
 mod html_style;
 mod labels;
 mod markup;
+mod survey;
 mod text_block;
 
 pub use self::drawing::Svg;

@@ -18,10 +18,7 @@ pub trait Drawing {
     fn size(&self, page: u32) -> Result<Size, Refusal>;
     /// RGB or RGBA pixels, and notes on what they lack.
     fn draw(&self, page: u32, view: View) -> Result<(Raster, Vec<String>), Refusal>;
-
-    fn text_layer(&self, _page: u32) -> Result<TextLayer, Refusal> {
-        Err(Refusal::Invalid("it has no text layer".into()))
-    }
+    fn text_layer(&self, page: u32) -> Result<TextLayer, Refusal>;
 }
 
 /// The server's end of the conversation.

@@ -51,7 +51,7 @@ fn whole(text: &str, notation: Notation) -> Option<Written> {
 
 /// A text and the footnote's mark at its end.
 fn footnoted(text: &str) -> Option<(&str, &str)> {
-    let mark = pattern!(r"(?:[⁽]?[⁰¹²³⁴-⁹ᵃ-ᶻ]+[⁾]?,?|[*†‡])+$").find(text)?;
+    let mark = pattern!(r"(?:[(⁽]?[⁰¹²³⁴-⁹]+[)⁾]?,?|[*†‡])+$").find(text)?;
     Some((&text[..mark.start()], mark.as_str()))
 }
 

@@ -18,6 +18,9 @@ const LEAST_SPACE: f64 = 0.14;
 const WIDEST_LETTER_SPACING: f64 = 0.45;
 /// A glyph that is further than this from the baseline is a footnote mark or an index.
 const OFF_THE_BASELINE: f64 = 0.2;
+/// The same for one that is so much smaller than its neighbour.
+const SMALLER: f64 = 0.85;
+const SMALL_AND_OFF_THE_BASELINE: f64 = 0.1;
 /// A glyph further along than this begins another run.
 const WIDEST_GAP_IN_A_RUN: f64 = 1.0;
 
@@ -172,14 +175,15 @@ fn gap(a: &Glyph, b: &Glyph) -> f64 {
     (start - a.width()).max(-start - b.width()) / a.size.max(b.size)
 }
 
-fn continues(a: &Glyph, b: &Glyph) -> bool {
+pub fn continues(a: &Glyph, b: &Glyph) -> bool {
     let is_mark = a.width() == 0.0 || b.width() == 0.0;
     let rise = (b.origin - a.origin).cross(a.direction()).abs() / a.size.max(b.size);
+    let is_smaller = !is_mark && a.size.min(b.size) < SMALLER * a.size.max(b.size);
     // Going back further than its own width, a glyph begins the text anew.
     let step = (b.origin - a.origin).dot(a.direction());
     let restarts = step < 0.0 && gap(a, b) > LEAST_SPACE && !b.text.as_deref().is_some_and(script::is_right_to_left);
     (is_mark || a.direction().dot(b.direction()) > SAME_DIRECTION)
-        && rise < OFF_THE_BASELINE
+        && rise < if is_smaller { SMALL_AND_OFF_THE_BASELINE } else { OFF_THE_BASELINE }
         && gap(a, b) < WIDEST_GAP_IN_A_RUN
         && (is_mark || !restarts)
 }

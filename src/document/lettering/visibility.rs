@@ -9,14 +9,13 @@ use hayro::kurbo::{Affine, Rect};
 use super::glyph::{Glyph, Ink};
 use super::mask::Mask;
 use super::survey::Survey;
-use super::{pixels_of, words};
+use super::{cut_off, pixels_of, words};
 use crate::picture::{self, Raster, Size, View};
 
 /// In source pixels: three quarters of a point.
 const SMALLEST_VISIBLE: f64 = 1.5;
 /// Of 255, in the channel that differs most.
 const LEAST_CONTRAST: u8 = 12;
-const PAPER: [u8; 3] = [255; 3];
 /// The drawing is made so large that a font's size has this many pixels, as far as the other two limits allow.
 const PIXELS_OF_A_SIZE: f64 = 26.0;
 const LARGEST_SCALE: f64 = 3.0;
@@ -47,6 +46,7 @@ pub struct Visible {
 pub fn visible(survey: &Survey, page: Size, draw: impl FnOnce(View) -> Raster) -> Visible {
     let mut sights: Vec<Sight> = survey.glyphs.iter().map(|glyph| at_a_glance(glyph, survey)).collect();
     let open: Vec<usize> = (0..sights.len()).filter(|&at| sights[at] == Sight::Open).collect();
+    cut_off::read_with_their_words(&survey.glyphs).into_iter().for_each(|at| sights[at] = Sight::Open);
     let mut damaged = Vec::new();
     if let Some(view) = view_of(open.iter().map(|&at| &survey.glyphs[at]), page) {
         let drawn = Drawn { raster: draw(view), view };
@@ -93,8 +93,9 @@ fn at_a_glance(glyph: &Glyph, survey: &Survey) -> Sight {
     // A rule that only touches a letter's edge takes nothing from it.
     let core = inked.inflate(-inked.width() / 5.0, -inked.height() / 5.0);
     let latest = survey.paints.at(core).max_by_key(|(number, _)| *number);
-    let ground = latest.map_or(Some(PAPER), |(_, paint)| paint.solid.filter(|_| paint.bounds.contains_rect(core)));
+    let ground = latest.map_or(survey.paper, |(_, paint)| paint.solid.filter(|_| paint.bounds.contains_rect(core)));
     match (latest, ground, glyph.ink) {
+        (None, None, Ink::Plain { .. }) => Sight::Seen,
         (Some((number, _)), Some(_), _) if number >= glyph.paints_beneath => Sight::Unseen,
         (_, Some(ground), Ink::Plain { colour, opacity })
             if f32::from(differ_by(colour, ground)) * opacity >= f32::from(LEAST_CONTRAST) =>
@@ -182,5 +183,9 @@ impl Drawn {
 /// The pixel of middle brightness.
 fn middle(mut pixels: Vec<[u8; 3]>) -> [u8; 3] {
     let at = pixels.len() / 2;
-    if pixels.is_empty() { PAPER } else { *pixels.select_nth_unstable_by_key(at, |pixel| picture::luma(pixel)).1 }
+    if pixels.is_empty() {
+        picture::draw::WHITE
+    } else {
+        *pixels.select_nth_unstable_by_key(at, |pixel| picture::luma(pixel)).1
+    }
 }

@@ -3,7 +3,6 @@
 use g6_page::{NOT_TICKED, TICKED, pattern};
 use hayro::kurbo::Rect;
 
-use super::annotations::Annotations;
 use super::pixels_of;
 use super::survey::Survey;
 use crate::document::text_layer::Word;
@@ -39,21 +38,21 @@ fn label_after(dot: Rect, words: &[Word]) -> Option<&Word> {
 pub fn add_boxes(
     words: &mut Vec<Word>,
     survey: &Survey,
-    annotations: &Annotations,
+    fields: &[(Rect, bool)],
     page: Size,
     draw: impl FnOnce(View) -> Raster,
 ) -> Vec<Rect> {
     /// Drawn pixels for each source pixel.
     const SCALE: f64 = 1.5;
     let dots = survey.drawings.dots.iter().filter(|_| survey.drawings.dots.len() <= MOST_DOTS);
-    let is_a_field = |dot: &Rect| annotations.boxes.iter().any(|(field, _)| field.overlaps(*dot));
+    let is_a_field = |dot: &Rect| fields.iter().any(|(field, _)| field.overlaps(*dot));
     let mut drawn: Vec<Rect> =
         dots.copied().filter(|dot| !is_a_field(dot) && label_after(*dot, words).is_some()).collect();
     let all = drawn.clone();
     drawn.retain(|dot| !all.iter().any(|other| other.area() > dot.area() && other.contains(dot.center())));
     drawn.dedup();
 
-    let mut boxes = annotations.boxes.clone();
+    let mut boxes = fields.to_vec();
     if let Some(bounds) = drawn.iter().copied().reduce(|a, b| a.union(b)) {
         let region = pixels_of(bounds.inflate(12.0, 12.0), page);
         let grey = draw(View { region, size: region.size().scaled(SCALE) }).into_grey();
@@ -110,7 +109,7 @@ pub fn raise(words: &mut Vec<Word>) {
     /// Of the size of the word before: how large a raised mark is at most, how near, and how far above its foot.
     const LARGEST: f32 = 0.85;
     const NEAREST: f32 = 0.25;
-    const RISES: std::ops::Range<f32> = 0.25..0.85;
+    const RISES: std::ops::Range<f32> = 0.18..0.85;
     words.dedup_by(|mark, word| {
         let ([_, _, right, bottom], [left, _, _, foot]) = (word.edges, mark.edges);
         let is_raised = mark.size < LARGEST * word.size
@@ -154,8 +153,8 @@ pub fn join_at_underscores(words: &mut Vec<Word>, survey: &Survey) {
     });
 }
 
-pub fn link(words: &mut [Word], annotations: &Annotations) {
-    for (place, address) in &annotations.links {
+pub fn link(words: &mut [Word], links: &[(Rect, String)]) {
+    for (place, address) in links {
         let inside = words.iter_mut().filter(|word| place.contains(word.bounds().center()));
         inside.for_each(|word| word.style.link = Some(address.clone()));
     }

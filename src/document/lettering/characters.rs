@@ -23,9 +23,11 @@ pub fn name_anew(glyphs: &mut [Glyph], actual: &str) {
     let is_plain = glyphs.iter().all(|glyph| {
         glyph.text.as_ref().is_some_and(|text| text.chars().all(|letter| letter.is_ascii_graphic() || letter == ' '))
     });
+    // A font may name a ligature by its first letter.
+    let is_a_ligature = glyphs.len() == 1 && actual.starts_with(&own) && actual.chars().all(char::is_alphabetic);
     let is_one_line =
         glyphs.iter().all(|glyph| (glyph.origin - first.origin).cross(first.direction()).abs() < first.size / 2.0);
-    if has_other_digits || is_plain || !is_one_line || actual.is_empty() || own == actual {
+    if has_other_digits || (is_plain && !is_a_ligature) || !is_one_line || actual.is_empty() || own == actual {
         return;
     }
     let (direction, start) = (first.direction(), first.origin);
