@@ -12,6 +12,7 @@ mod commands;
 mod compare;
 mod cross_check;
 mod documents;
+mod exact;
 mod failures;
 mod fetch;
 mod formats;

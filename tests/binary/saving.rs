@@ -81,3 +81,20 @@ async fn a_folder_is_searched_for_an_amount_in_any_spelling() {
     assert!(files("matches").ends_with("a.pdf\"") && reply.result()["match_count"] == 1, "{}", reply.result());
     assert!(files("skipped").contains("broken.pdf"));
 }
+
+#[tokio::test]
+async fn no_currency_digit_or_code_is_lost_on_the_way_to_a_cell() {
+    let file = pdf::of(&[table(&[
+        ["Shop", "Sort code", "Paid", "Rate"],
+        ["Hotel", "20-12-31", "EUR 120.00", "0.000000000045"],
+        ["Rail", "30-09-14", "- $45.00", "0.1234567890123456"],
+        ["Ramen", "20-11-12", "JPY 1,800", "4.2E-03"],
+    ])]);
+    let server = Server::bare().await;
+    let saved = rows(&server.on("ctx_vision.save_tables", &file, json!({})).await);
+    assert_eq!(saved[1][1..], [Data::String("20-12-31".into()), Data::Float(120.0), Data::Float(0.000_000_000_045)]);
+    assert_eq!(saved[2][2..], [Data::Float(-45.0), Data::String("0.1234567890123456".into())]);
+    let reply = server.on("ctx_vision.save_tables", &file, json!({"name": "paid.csv"})).await;
+    let csv = std::fs::read_to_string(reply.result()["artifact"]["path"].as_str().unwrap()).unwrap();
+    assert!(csv.contains("EUR 120.00") && csv.contains("$ -45.00") && csv.ends_with("JPY 1800,0.0042\r\n"), "{csv}");
+}

@@ -44,6 +44,8 @@ struct Language {
 pub struct Conventions {
     pub decimal_mark: Option<char>,
     pub day_first: Option<bool>,
+    /// Whether the language shows in only a word or two, such as English headings over figures from anywhere.
+    pub is_faint: bool,
 }
 
 /// The words of all languages together, in small letters.
@@ -88,7 +90,11 @@ impl Known {
             names.split(' ').for_each(|name| self.add_month(&without_accents(name), number));
         }
         self.common.extend(language.common.into_iter().map(|word| (word, self.conventions.len())));
-        self.conventions.push(Conventions { decimal_mark: language.decimal_mark, day_first: language.day_first });
+        self.conventions.push(Conventions {
+            decimal_mark: language.decimal_mark,
+            day_first: language.day_first,
+            is_faint: false,
+        });
         self.negations.extend(language.negations);
         self.answers.extend(language.yes.into_iter().map(|word| (word, true)));
         self.answers.extend(language.no.into_iter().map(|word| (word, false)));
@@ -113,12 +119,17 @@ impl Known {
         }
     }
 
-    /// Those of the language that has more than two thirds of the common words among these.
-    pub fn conventions_of<'a>(&self, words: impl Iterator<Item = &'a str>) -> Conventions {
-        let mut counts = vec![0; self.conventions.len()];
+    /// Those of the language that has more than two thirds of the common words among these. A word or two of
+    /// it in a long text may be a quotation, or belong to a language that is not known.
+    pub fn conventions_of<'a>(&self, words: impl Iterator<Item = &'a str> + Clone) -> Conventions {
+        const FAINT: usize = 2;
+        const WORDS_FOR_EACH_COMMON_ONE: usize = 50;
+        let (mut counts, fewest) = (vec![0; self.conventions.len()], words.clone().count() / WORDS_FOR_EACH_COMMON_ONE);
         words.filter_map(|word| self.common.get(word)).for_each(|&language| counts[language] += 1);
-        let leader = counts.iter().position(|count| count * 3 > counts.iter().sum::<usize>() * 2);
-        leader.map(|language| self.conventions[language]).unwrap_or_default()
+        let leader = counts.iter().position(|&count| count > fewest && count * 3 > counts.iter().sum::<usize>() * 2);
+        leader
+            .map(|language| Conventions { is_faint: counts[language] <= FAINT, ..self.conventions[language] })
+            .unwrap_or_default()
     }
 
     /// As [`Self::month`], in many more languages. Their short names are common words, so only a whole date may use it.

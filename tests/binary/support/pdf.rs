@@ -21,11 +21,32 @@ pub fn of(drawings: &[String]) -> Vec<u8> {
             "<< /Type /Page /Parent 2 0 R /Contents {} 0 R /Resources << {RESOURCES} >> >>",
             objects.len() + 2
         ));
-        objects.push(format!("<< /Length {} >>\nstream\n{drawing}\nendstream", drawing.len()));
+        objects.push(stream("", drawing));
     }
+    of_objects(&objects)
+}
+
+/// One page, whose only font is `font`. `entries` go into the page's dictionary, and `objects` are numbered from 6 on.
+pub fn page(drawing: &str, font: &str, entries: &str, objects: &[String]) -> Vec<u8> {
+    let resources = if entries.contains("/Resources") { "" } else { "/Resources << /Font << /F 3 0 R >> >>" };
+    let own = [
+        "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
+        "<< /Type /Pages /Kids [4 0 R] /Count 1 /MediaBox [0 0 612 792] >>".into(),
+        format!("<< /Type /Font /Encoding /WinAnsiEncoding {font} >>"),
+        format!("<< /Type /Page /Parent 2 0 R /Contents 5 0 R {resources} {entries} >>"),
+        stream("", drawing),
+    ];
+    of_objects(&[&own, objects].concat())
+}
+
+pub fn stream(entries: &str, content: &str) -> String {
+    format!("<< {entries} /Length {} >>\nstream\n{content}\nendstream", content.len())
+}
+
+fn of_objects(objects: &[String]) -> Vec<u8> {
     let (mut file, mut index) =
         ("%PDF-1.4\n".to_owned(), format!("xref\n0 {}\n0000000000 65535 f \n", objects.len() + 1));
-    for (number, body) in (1..).zip(&objects) {
+    for (number, body) in (1..).zip(objects) {
         index += &format!("{:010} 00000 n \n", file.len());
         file += &format!("{number} 0 obj\n{body}\nendobj\n");
     }

@@ -1,7 +1,7 @@
 //! What a cell would be by itself, before its column has a say.
 
 use g6_page::entries::{EntryId, GridRow};
-use g6_page::value::{Notation, Sign, Unit, Value, Written};
+use g6_page::value::{Amount, Notation, Sign, Unit, Value, Written};
 use g6_page::{Cell, pattern};
 
 use crate::page::Page;
@@ -45,7 +45,11 @@ fn whole(text: &str, notation: Notation) -> Option<Written> {
             || ".,'()+-/^▲▼".contains(own)
             || Unit::of_sign(own).is_some()
     };
-    let is_plain = |written: &Written| written.amount().is_none_or(|amount| amount.power.is_none() && !amount.is_rough);
+    let may_have_a_minus = pattern!(r"[()]|(?:^|[^.,eE^])[-−–]").is_match(text);
+    let is_plain = |written: &Written| {
+        let loses_a_sign = |amount: &Amount| amount.sign == Sign::Plus && may_have_a_minus;
+        written.amount().is_none_or(|amount| amount.power.is_none() && !amount.is_rough && !loses_a_sign(amount))
+    };
     Written::of(text, notation).filter(|written| text.chars().all(is_of_a_value) && is_plain(written))
 }
 

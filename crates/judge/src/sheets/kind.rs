@@ -55,7 +55,10 @@ impl Kind {
     /// The doubt about a cell that is not of its column's kind and should be, since a sum or a sort would pass over it.
     /// A bound, a range or a note is plainly no number.
     pub fn misfit(self, cell: &Parsed) -> Option<&'static str> {
-        let has_one_number = pattern!(r"^[^\d<>≤≥~≈±]*\d[\w\s']*[.,][\w.,']*\d[^\d]*$").is_match(&cell.printed);
+        let has_one_number = pattern!(r"^[^\d<>≤≥~≈±]*\d[\w\s']*[.,][\w.,']*\d[^\d]*$").is_match(&cell.printed)
+            || (cell.has_a_digit()
+                && cell.printed.contains(['(', ')'])
+                && cell.printed.split_whitespace().count() <= 2);
         match self {
             Self::Numbers if has_one_number => Some("It is not a plain number, and was left as text."),
             Self::Dates if cell.has_a_digit() => Some("It was not understood as a date, and was left as text."),

@@ -3,8 +3,10 @@
 mod bills;
 mod labels;
 mod large;
+mod locales;
 mod meaning;
 mod modules;
+mod notation;
 mod snapshots;
 mod support;
 mod texts;

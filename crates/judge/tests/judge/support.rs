@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use g6_judge::{Case, Judgement, Labels, Verdict};
-use g6_page::{Certainty, Marks, Reading, typed};
+use g6_page::{Certainty, Marks, Reading, Rect, typed};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -76,4 +76,34 @@ pub fn judged(readings: &[Arc<Reading>], values: &Value, labels: &Labels) -> Jud
 
 pub fn verdicts(judgement: Judgement) -> Vec<Verdict> {
     judgement.checks.iter().map(|check| check.verdict).collect()
+}
+
+/// What a spreadsheet gets of a table's second column, on a page that has `above` over that table.
+pub fn saved_column(above: &str, heading: &str, cells: &[&str]) -> Vec<g6_judge::Entry> {
+    let row = |cell: &&str| format!("Tea      77      {}\n", cell.replace(char::is_whitespace, " "));
+    let mut words =
+        typed(&format!("{above}\n\n\n\nWare     Box     {heading}\n{}", cells.iter().map(row).collect::<String>()));
+    for word in &mut words {
+        // As narrow a space as proportional type has.
+        (word.certainty, word.rect.right) = (Certainty::Exact, word.rect.right + 2);
+    }
+    let (top, bottom) = (4 * 26 - 3, (5 + cells.len() as u32) * 26 - 3);
+    let level = (top..=bottom).step_by(26).map(|y| Rect::new(0, y, 520, y));
+    let rules = level.chain([0, 75, 155, 520].map(|x| Rect::new(x, top, x, bottom))).collect();
+    let tables = g6_judge::sheets(&[Arc::new(g6_layout::arrange(Marks { rules, ..words.into() }))]).tables;
+    let rows = tables.into_iter().last().unwrap_or_else(|| panic!("no table of {cells:?}")).rows;
+    let column: Vec<_> = rows
+        .into_iter()
+        .filter_map(|row| row.into_iter().find(|entry| !["Tea", "77"].contains(&&*entry.printed)))
+        .collect();
+    assert_eq!(column.len(), cells.len(), "{cells:?}");
+    column
+}
+
+pub fn shown(value: &g6_page::value::Value) -> String {
+    match value {
+        g6_page::value::Value::Amount(amount) => amount.signed().to_string(),
+        g6_page::value::Value::Date(date) => date.to_string(),
+        other => format!("{other:?}"),
+    }
 }

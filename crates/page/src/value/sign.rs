@@ -115,7 +115,7 @@ impl Setting<'_> {
         }
     }
 
-    /// "RM-4.80" has a minus, "INV-204" a hyphen, and "5%-10%" a range. "Refund-4.80" may have either.
+    /// "RM-4.80" has a minus, "INV-204" a hyphen, and "5%-10%" a range. "Refund-4.80" and "CLP-109" may have either.
     fn after_a_hyphen(&self, before: &str) -> Option<Sign> {
         let unit = before_a_unit(before).filter(|_| !before.ends_with(' '));
         match unit.unwrap_or(before).chars().next_back() {
@@ -123,7 +123,9 @@ impl Setting<'_> {
             _ if unit.is_some() && (self.has_a_separator() || !before.ends_with(char::is_alphabetic)) => {
                 Some(Sign::Minus)
             }
-            _ if before.ends_with(char::is_alphabetic) => self.has_a_separator().then_some(Sign::Unsure),
+            _ if before.ends_with(char::is_alphabetic) => {
+                (self.has_a_separator() || unit.is_some()).then_some(Sign::Unsure)
+            }
             _ => Some(Sign::Minus),
         }
     }

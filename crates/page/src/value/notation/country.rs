@@ -29,14 +29,14 @@ impl Country {
         let is_written_in = |has: fn(char) -> bool| initials().filter(|&own| has(own)).count() * 3 > initials().count();
         let is_east_asian = is_written_in(|own| matches!(own, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'));
         let conventions = match () {
-            () if is_east_asian => Conventions { decimal_mark: Some('.'), day_first: None },
+            () if is_east_asian => Conventions { decimal_mark: Some('.'), day_first: None, is_faint: false },
             // Greek and Cyrillic.
             () if is_written_in(|own| ('\u{370}'..='\u{52f}').contains(&own)) => {
-                Conventions { decimal_mark: Some(','), day_first: Some(true) }
+                Conventions { decimal_mark: Some(','), day_first: Some(true), is_faint: false }
             }
             // Hebrew, and the scripts from India to Thailand.
             () if is_written_in(|own| matches!(own, '\u{590}'..='\u{5ff}' | '\u{900}'..='\u{e7f}')) => {
-                Conventions { decimal_mark: Some('.'), day_first: Some(true) }
+                Conventions { decimal_mark: Some('.'), day_first: Some(true), is_faint: false }
             }
             () if is_written_in(|own| script::is_right_to_left(own.encode_utf8(&mut [0; 4]))) => Conventions::default(),
             () => KNOWN.conventions_of(words().map(|word| word.text.as_str())),

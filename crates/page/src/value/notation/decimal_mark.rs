@@ -15,6 +15,8 @@ const FEWEST_FIGURES: usize = 3;
 /// What each kind of evidence weighs. One side wins with twice the weight of the other.
 const OF_A_SUM: u32 = 4;
 const OF_A_FIGURE: u32 = 2;
+/// "3.1" is as likely a clause.
+const OF_A_SHORT_FIGURE: u32 = 1;
 const OF_A_TOTAL: u32 = 2;
 const OF_MONEY: u32 = 1;
 const OF_THE_CURRENCY: u32 = 1;
@@ -66,12 +68,17 @@ fn weighed(atoms: &[Atom], country: &Country, is_a_total: impl Fn(usize) -> bool
                 .map(|at| if atoms[at].text.contains(',') { '.' } else { ',' }),
         )
     };
-    let language = country.conventions.decimal_mark;
+    // Three decimals are rarer than thousands, so it takes more to show them.
+    let gives_decimals = |mark: char| open().any(|at| atoms[at].text.contains(mark));
+    let language =
+        country.conventions.decimal_mark.filter(|&mark| !(country.conventions.is_faint && gives_decimals(mark)));
     // Where a "$" stands on a page whose language has a decimal point, so has its country.
     let of_a_dollar = language.filter(|&mark| mark == '.' && country.currency == Some("$"));
+    let are_all_short =
+        numbers(atoms).filter(|number| shown_by(number).is_some()).all(|number| number.text.len() <= "3.1".len());
     let witnesses = [
         (OF_A_SUM, by_sums(atoms)),
-        (OF_A_FIGURE, by_any_figure(atoms)),
+        (if are_all_short { OF_A_SHORT_FIGURE } else { OF_A_FIGURE }, by_any_figure(atoms)),
         (OF_A_TOTAL, as_thousands(&is_a_total)),
         (OF_MONEY, as_thousands(&|at| has_a_currency(atoms, at))),
         (OF_THE_CURRENCY, country.currency.and_then(currencies::decimal_mark).or(of_a_dollar)),
