@@ -72,7 +72,7 @@ async fn a_footnote_s_mark_does_not_join_its_number() {
     let server = Server::bare().await;
     for rise in [2, 4] {
         let file = pdf::of(&[format!("BT /F 12 Tf 72 700 Td (Sales 1,234) Tj /F 7 Tf {rise} Ts (5) Tj ET")]);
-        assert_eq!(said(&server, file).await, "Sales 1,234⁵");
+        assert_eq!(said(&server, file).await, "Sales 1,234<sup>5</sup>");
     }
 }
 

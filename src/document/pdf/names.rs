@@ -15,6 +15,8 @@ const FOOT_OF_A_RAISED_DIGIT: f64 = 0.22 * EM;
 /// A comma's tail reaches below the first, and a point stays above the second.
 const FOOT_OF_A_COMMA: f64 = -0.09 * EM;
 const FOOT_OF_A_POINT: f64 = -0.025 * EM;
+/// Height over width. The stubbiest hyphen of a heavy type is flatter, and a plus is square.
+const TALLEST_MINUS: f64 = 0.8;
 /// Fewer different letters in a line may all be oddly drawn.
 const FEWEST_LETTERS: usize = 5;
 
@@ -38,7 +40,7 @@ pub fn as_drawn(named: Rc<str>, outline: &BezPath) -> Option<Rc<str>> {
         _ if trimmed.is_empty() => !named.is_empty(),
         Ok(own @ '!'..='ÿ') if is_a_dash(outline, ink) && !"-_~¯¬\u{ad}".contains(own) => return Some("-".into()),
         Ok('0'..='9') if ink.y0 > FOOT_OF_A_RAISED_DIGIT => return Some(g6_page::words::raised(trimmed).into()),
-        Ok('-' | '−') => ink.height() > ink.width(),
+        Ok('-' | '−') => ink.height() > TALLEST_MINUS * ink.width(),
         Ok('.') => is_small && ink.y0 < FOOT_OF_A_COMMA && ink.y1 > 0.0,
         Ok(',') => is_small && (FOOT_OF_A_POINT..-FOOT_OF_A_POINT).contains(&ink.y0),
         Ok(own) => looks::is_another_figure(own, outline),
