@@ -169,7 +169,15 @@ impl Wording {
         let words: Vec<String> = atoms.into_iter().filter(is_word).map(|atom| without_accents(&atom.text)).collect();
         let (mut wording, mut rest) = (Self::default(), &words[..]);
         while !rest.is_empty() {
-            let (length, tokens) = phrase_at(rest);
+            // The letter of "line 25d" or "vitamin A" is no article.
+            let follows_a_number = wording.tokens.last().is_some_and(Token::is_number);
+            let is_an_index = rest[0].len() == 1 && !wording.is_empty() && (follows_a_number || rest.len() == 1);
+            let (length, tokens) = match phrase_at(rest) {
+                (1, tokens) if is_an_index && tokens.iter().all(|own| own.is(&[Term::Filler])) => {
+                    (1, vec![Token::unknown(&rest[0])])
+                }
+                phrase => phrase,
+            };
             let is_telling = rest[0].chars().count() > 1 && rest[0].starts_with(char::is_alphabetic);
             wording.unknown += usize::from(is_telling && tokens.iter().any(|token| token.bill_term().is_none()));
             wording.tokens.extend(tokens.into_iter().filter(|token| !token.is(&[Term::Filler])));
