@@ -19,12 +19,14 @@ pub struct Outline<'a> {
     last_total: Option<EntryId>,
     /// The last total with a plain label, if there is one.
     final_total: Option<Candidate<'a>>,
+    /// Of the totals and the payments.
+    largest_sum: Option<Decimal>,
     has_a_payment_of_it_all: bool,
 }
 
 pub type Excludes = fn(&Outline, &Candidate) -> bool;
 
-pub const EXCLUSIONS: [Rule<Excludes>; 8] = [
+pub const EXCLUSIONS: [Rule<Excludes>; 9] = [
     Rule {
         name: "a report's row",
         why: "A report's total has a figure for each year or each column, and nobody is to pay it.",
@@ -74,6 +76,17 @@ pub const EXCLUSIONS: [Rule<Excludes>; 8] = [
         },
     },
     Rule {
+        name: "what is taxed",
+        why: "An amount with a tax in its label that is most of the bill is the base of that tax.",
+        example: "GST txb        47.20\nCash           50.00",
+        against: "GST charged     2.80\nCash           50.00",
+        applies: |bill, own| {
+            own.role == Role::Tax
+                && !own.is_plain()
+                && bill.largest_sum.is_some_and(|sum| own.amount * Decimal::TWO > sum)
+        },
+    },
+    Rule {
         name: "an offer",
         why: "The small print may offer a discount or free delivery, and say what is then left to pay.",
         example: "Total                    40.00\nFree delivery over       50.00",
@@ -115,6 +128,11 @@ impl<'a> Outline<'a> {
             first_sum: first_of(&[Role::Subtotal, Role::Total, Role::AmountDue, Role::Tax]),
             last_total: last_total.map(|total| total.entry),
             final_total: totals().rfind(Candidate::is_plain).or(last_total),
+            largest_sum: candidates
+                .iter()
+                .filter(|own| own.is_a_total() || own.role == Role::Paid)
+                .map(|own| own.amount.abs())
+                .max(),
             has_a_payment_of_it_all: candidates.iter().any(is_paid_before),
         }
     }
