@@ -77,6 +77,9 @@ pub enum Command {
     /// Print the manual's reference page
     #[command(hide = true)]
     Reference,
+    /// Print what the layout is given of each page, for its tests and its training
+    #[command(hide = true)]
+    Marks { file: PathBuf },
     #[command(name = crate::document::worker::COMMAND, hide = true)]
     Worker,
 }
@@ -334,7 +337,10 @@ pub struct Read {
     /// Keep page numbers, and headers and footers that repeat
     #[arg(long)]
     pub furniture: bool,
-    /// Also draw each page's blocks, ruled lines and reading order into this folder
+    /// Also read small pictures in a page of text
+    #[arg(long)]
+    pub figures: bool,
+    /// Also draw each page's blocks, with the reasons for their kinds, into this folder
     #[arg(long, value_name = "DIR")]
     pub draw_layout: Option<PathBuf>,
     #[command(flatten)]

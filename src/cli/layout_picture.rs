@@ -1,4 +1,4 @@
-//! `read --draw-layout`: each page with its ruled lines, its blocks in their order, and its tables' cells.
+//! `read --draw-layout`: each page with its ruled lines, its blocks in their order with their reasons, and its tables' cells.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -48,7 +48,9 @@ fn drawn(picture: Picture, reading: &Reading) -> Picture {
     });
     let mark = |(number, block): (usize, &g6_page::Block)| {
         let kind = if block.is_furniture { "furniture" } else { block.content.kind() };
-        Mark { rect: shown(block.place), shape: Shape::Box, label: format!("{number} {kind}") }
+        let reasons = if block.reasons.is_empty() { String::new() } else { format!(": {}", block.reasons.join(", ")) };
+        let label = format!("{number} {kind}{reasons}");
+        Mark { rect: shown(block.place), shape: Shape::Box, label }
     };
     annotate::marked(picture, &(1..).zip(&reading.blocks).map(mark).collect::<Vec<_>>())
 }

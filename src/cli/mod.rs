@@ -8,6 +8,7 @@ mod files;
 mod find;
 mod layout_picture;
 mod ledger;
+mod marks;
 mod output;
 mod read;
 mod reader_files;
@@ -178,6 +179,7 @@ async fn perform(command: Command) -> Result<Ending> {
             output::say(registry::reference().map_err(Error::internal)?.trim_end());
             Ok(true)
         }
+        Command::Marks { file } => marks::print(&person, &file).await.map(|()| true),
         Command::Worker => Err(Error::internal("a worker needs no runtime")),
     };
     succeeded.map(Ending::from)

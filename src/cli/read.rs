@@ -19,14 +19,19 @@ pub async fn run(person: &Person, read: &Read) -> Result<bool> {
     let (mut all_read, mut stems) = (batch.is_whole, HashSet::new());
     let workbook =
         read.tables.as_ref().filter(|out| out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xlsx")));
-    let mut sheets = Vec::new();
+    // A table that is to be saved may be a picture.
+    let (mut sheets, figures) = (Vec::new(), read.figures || read.tables.is_some());
     for file in batch.files.iter().map(|file| file.to_string_lossy()) {
         let reply = person
             .invoke(
                 "ctx_vision",
                 "read_text",
                 &read.reading,
-                [("file_path", file.as_ref().into()), ("furniture", read.furniture.into())],
+                [
+                    ("file_path", file.as_ref().into()),
+                    ("furniture", read.furniture.into()),
+                    ("figures", figures.into()),
+                ],
             )
             .await;
         all_read &= reply.output::<PageText>().is_some_and(|text| !text.has_failures);

@@ -20,6 +20,8 @@ pub struct TextLayer {
     pub rules: Vec<[f32; 4]>,
     /// Where text may stand that only the pixels show: pictures, outlines, and glyphs that name no character.
     pub patches: Vec<Patch>,
+    /// Small pictures that only illustrate the page's text.
+    pub illustrations: Vec<Patch>,
     /// How many characters were left out because nobody would see them.
     pub hidden: usize,
     pub notes: Vec<String>,

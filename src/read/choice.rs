@@ -27,6 +27,7 @@ pub enum Lacking {
 #[derive(Clone)]
 pub struct Readers {
     pub(super) uses_text_layer: bool,
+    pub(super) reads_illustrations: bool,
     /// The better one first.
     pub(super) for_pixels: Arc<[Box<dyn Reader>]>,
     /// Why there is none.
@@ -68,7 +69,20 @@ impl Readers {
         let names: Vec<&str> = for_pixels.iter().map(|reader| reader.name().name()).collect();
         let uses_text_layer = wanted.choice == Choice::Auto;
         let settings = format!("{uses_text_layer} {names:?} {} {:?}", wanted.language, config.tesseract);
-        Ok(Self { uses_text_layer, for_pixels: for_pixels.into(), lack, settings, memory, resources })
+        Ok(Self {
+            uses_text_layer,
+            reads_illustrations: true,
+            for_pixels: for_pixels.into(),
+            lack,
+            settings,
+            memory,
+            resources,
+        })
+    }
+
+    /// Small pictures in a page of text are then only named.
+    pub fn without_illustrations(self) -> Self {
+        Self { reads_illustrations: false, settings: format!("{} without illustrations", self.settings), ..self }
     }
 
     pub fn require_one_for_pixels(&self) -> Result<()> {

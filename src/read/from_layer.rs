@@ -1,10 +1,10 @@
 //! A page of a PDF, or an SVG: its text layer, joined with a reading of whatever on it is pixels.
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use g6_page::Marks;
+use g6_page::{Marks, QrCode, UnreadPicture};
 
 use super::from_pixels::Found;
-use super::{Certainty, ReadBy, Readers, Reading, Word, layout, merge};
+use super::{Certainty, ReadBy, Readers, Reading, Unarranged, Word, merge, qr};
 use crate::document::text_layer::{self, Patch, TextLayer};
 use crate::document::{Page, Want};
 use crate::error::Result;
@@ -25,7 +25,11 @@ pub fn view_to_read(region: Rect, sharpness: Option<f32>) -> View {
     View { region, size: region.size().scaled(scale.min(region.size().scale_to_pixels(MOST_PIXELS))) }
 }
 
-pub async fn read(readers: &Readers, page: &Page, region: Rect, mut layer: TextLayer) -> Result<Reading> {
+pub async fn read(readers: &Readers, page: &Page, region: Rect, mut layer: TextLayer) -> Result<Unarranged> {
+    // Whoever asks for a region wants what is in it.
+    if readers.reads_illustrations || !readers.uses_text_layer || region != page.size.rect() {
+        layer.patches.append(&mut layer.illustrations);
+    }
     if !readers.uses_text_layer {
         layer.patches.push(Patch { rect: region, sharpness: None });
         layer = TextLayer { patches: layer.patches, notes: layer.notes, ..TextLayer::default() };
@@ -40,9 +44,29 @@ pub async fn read(readers: &Readers, page: &Page, region: Rect, mut layer: TextL
         .filter(|patch| patch.rect.size().pixels() > 0)
         .collect();
     let found = read_patches(readers, page, patches, &words).await?;
+    let codes = codes_among(&layer.illustrations, page).await?;
     let stamps =
         layer.stamps.drain(..).map(|word| frame.word(word)).filter(|word| holds_centre(region, word.place)).collect();
-    work::blocking(move || Ok(joined(&layer, &frame, Marks { stamps, ..words.into() }, found))).await
+    work::blocking(move || {
+        let mut page = joined(&layer, &frame, Marks { stamps, ..words.into() }, found);
+        page.about.codes.extend(codes);
+        Ok(page)
+    })
+    .await
+}
+
+/// A square picture may be a QR code, which is quick to look for.
+async fn codes_among(illustrations: &[Patch], page: &Page) -> Result<Vec<QrCode>> {
+    /// Its longer side over its shorter one, with room for a caption.
+    const SQUARE: f32 = 1.4;
+    let is_square =
+        |Patch { rect, .. }: &&Patch| (rect.size().longest() as f32) < SQUARE * rect.width().min(rect.height()) as f32;
+    let mut codes = Vec::new();
+    for group in grouped(illustrations.iter().filter(is_square).copied().collect(), page.size) {
+        page.check(group.bounds)?;
+        codes.extend(page.decode(Want::Grey(group.view()), |picture| Ok(qr::find(&picture))).await?);
+    }
+    Ok(codes)
 }
 
 fn holds_centre(region: Rect, place: Rect) -> bool {
@@ -126,7 +150,12 @@ fn only_patches(picture: Picture, patches: &[Patch], known: &[Rect]) -> Picture 
     Picture::of(kept, mapping)
 }
 
-fn joined(layer: &TextLayer, frame: &Frame, Marks { mut words, mut stamps, .. }: Marks, found: Vec<Found>) -> Reading {
+fn joined(
+    layer: &TextLayer,
+    frame: &Frame,
+    Marks { mut words, mut stamps, .. }: Marks,
+    found: Vec<Found>,
+) -> Unarranged {
     let mut rules: Vec<Rect> = layer.rules.iter().map(|&edges| frame.rect(edges)).collect();
     let (in_layer, mut read_by) = (words.len(), Vec::new());
     let (mut unread, mut codes, mut scans) = (Vec::new(), Vec::new(), Vec::new());
@@ -139,7 +168,7 @@ fn joined(layer: &TextLayer, frame: &Frame, Marks { mut words, mut stamps, .. }:
         codes.append(&mut part.codes);
         // A scan keeps its own levelling. What the layer adds to it is a stamp or a page number.
         if part.is_turned && part.words.len() > in_layer {
-            scans.push(part.into_reading());
+            scans.push(Unarranged::from(part));
         } else {
             rules.extend(part.source_rules.iter().map(|&rule| frame.place(rule)));
             stamps.extend(part.stamps.into_iter().map(|word| frame.seen_word(word)));
@@ -151,14 +180,16 @@ fn joined(layer: &TextLayer, frame: &Frame, Marks { mut words, mut stamps, .. }:
     }
     // On a page with no text of its own, a picture is the page.
     let figures = layer.figures.iter().filter(|_| in_layer > 0).map(|&edges| frame.rect(edges)).collect();
-    let mut parts = scans.into_iter().chain([Reading {
-        turn: frame.turn,
-        ..layout::arrange(Marks { words, rules, figures, stamps, ..Marks::default() })
-    }]);
-    let mut laid_out = parts.next().unwrap_or_default();
-    parts.for_each(|part| laid_out.append(part));
+    let picture = |patch: &Patch| UnreadPicture { rect: frame.place(patch.rect), place: patch.rect };
+    let pictures = layer.illustrations.iter().map(picture).collect();
+    let own = Marks { words, rules, figures, stamps, pictures, ..Marks::default() };
+    let turn = scans.first().map_or(frame.turn, |scan| scan.about.turn);
     let rules = layer.rules.iter().map(|edges| Rect::from(edges.map(|edge| edge as u32))).collect();
-    Reading { unread, codes, read_by, rules, hidden: layer.hidden, notes: layer.notes.clone(), ..laid_out }
+    let (hidden, notes) = (layer.hidden, layer.notes.clone());
+    Unarranged {
+        parts: scans.into_iter().flat_map(|scan| scan.parts).chain([own]).collect(),
+        about: Reading { unread, codes, read_by, turn, rules, hidden, notes, ..Reading::default() },
+    }
 }
 
 /// The page turned so that most of its text is upright, in fine pixels.

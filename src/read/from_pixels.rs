@@ -7,8 +7,8 @@ use futures_util::future::try_join_all;
 use super::scan::{Scan, rules};
 use super::votes::{self, Look};
 use super::{
-    ReadBy, Reader, Readers, Reading, Word, bend, bullets, icons, layout, marks, merge, panes, qr, sideways, strikes,
-    suspects, unread, weight,
+    ReadBy, Reader, Readers, Reading, Unarranged, Word, bend, bullets, icons, marks, merge, panes, qr, sideways,
+    strikes, suspects, unread, weight,
 };
 use crate::error::{Error, Result};
 use crate::picture::{Orientation, Picture, Rect};
@@ -40,22 +40,12 @@ pub struct Found {
     notes: Vec<String>,
 }
 
-impl Found {
-    pub fn into_reading(self) -> Reading {
-        let Self { unread, codes, read_by, turn, notes, .. } = self;
-        Reading {
-            unread,
-            codes,
-            read_by,
-            turn,
-            notes,
-            rules: self.source_rules,
-            ..layout::arrange(g6_page::Marks {
-                rules: self.rules,
-                pane_edges: self.pane_edges,
-                stamps: self.stamps,
-                ..self.words.into()
-            })
+impl From<Found> for Unarranged {
+    fn from(found: Found) -> Self {
+        let Found { words, rules, source_rules, pane_edges, stamps, unread, codes, read_by, turn, notes, .. } = found;
+        Self {
+            parts: vec![g6_page::Marks { rules, pane_edges, stamps, ..words.into() }],
+            about: Reading { unread, codes, read_by, turn, notes, rules: source_rules, ..Reading::default() },
         }
     }
 }

@@ -31,6 +31,7 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 pub use g6_layout as layout;
+use g6_page::Marks;
 pub use g6_page::{Certainty, ReadBy, Reading, Word, markdown, words};
 
 use self::cache::{Cache, Key};
@@ -51,6 +52,20 @@ pub struct Memory {
     readings: Cache,
     logos: logos::Logos,
     networks: Arc<ppocr::Loaded>,
+}
+
+/// A page that is read, and not yet laid out.
+pub struct Unarranged {
+    /// A scan that was levelled is a part of its own.
+    pub parts: Vec<Marks>,
+    /// All but the words and their blocks.
+    about: Reading,
+}
+
+impl Unarranged {
+    async fn arranged(self) -> Result<Reading> {
+        work::blocking(move || Ok(layout::arrange_parts(self.parts, self.about))).await
+    }
 }
 
 /// One way to get words from pixels. Their boxes are on the scan.
@@ -75,25 +90,22 @@ impl Readers {
     /// `sha256` is the file's.
     pub async fn read(&self, page: &Page, region: Rect, sha256: &str) -> Result<Arc<Reading>> {
         let key = Key { sha256: sha256.into(), page: page.number, region, readers: self.settings.clone() };
-        let read =
-            async { Ok(Reading { page: page.number, size: Some(page.size), ..self.read_afresh(page, region).await? }) };
+        let read = async {
+            let reading = self.find_marks(page, region).await?.arranged().await?;
+            Ok(Reading { page: page.number, size: Some(page.size), ..reading })
+        };
         self.memory.readings.get_or(key, Box::pin(read)).await
     }
 
     /// What a PDF's page says by its text layer alone, which is quick.
     pub async fn skim(&self, page: &Page) -> Result<Reading> {
-        let layer = crate::document::text_layer::TextLayer {
-            patches: Vec::new(),
-            ..page.text_layer().await?.unwrap_or_default()
-        };
-        Ok(Reading {
-            page: page.number,
-            size: Some(page.size),
-            ..from_layer::read(self, page, page.size.rect(), layer).await?
-        })
+        let mut layer = page.text_layer().await?.unwrap_or_default();
+        (layer.patches, layer.illustrations) = (Vec::new(), Vec::new());
+        let reading = from_layer::read(self, page, page.size.rect(), layer).await?.arranged().await?;
+        Ok(Reading { page: page.number, size: Some(page.size), ..reading })
     }
 
-    async fn read_afresh(&self, page: &Page, region: Rect) -> Result<Reading> {
+    pub async fn find_marks(&self, page: &Page, region: Rect) -> Result<Unarranged> {
         if let Some(layer) = page.text_layer().await? {
             return from_layer::read(self, page, region, layer).await;
         }
@@ -104,15 +116,14 @@ impl Readers {
             _ => Want::Sheet { region, within: SHEET_TO_READ },
         };
         let _turn = self.resources.readers.take(region.size().pixels()).await;
-        let found = from_pixels::read(self, page.decode(want, Ok).await?).await?;
-        work::blocking(move || Ok(found.into_reading())).await
+        Ok(from_pixels::read(self, page.decode(want, Ok).await?).await?.into())
     }
 
     /// Reads a picture that this program drew.
     pub async fn read_drawn(&self, picture: crate::picture::Picture) -> Result<Reading> {
         self.require_one_for_pixels()?;
         let _turn = self.resources.readers.take(picture.size().pixels()).await;
-        let found = from_pixels::read(self, picture).await?;
-        work::blocking(move || Ok(Reading { page: 1, ..found.into_reading() })).await
+        let reading = Unarranged::from(from_pixels::read(self, picture).await?).arranged().await?;
+        Ok(Reading { page: 1, ..reading })
     }
 }

@@ -123,6 +123,12 @@ pub fn arrange(marks: Marks) -> Reading {
     reading
 }
 
+/// The parts of one page, one after another. `about` has all that a reader knows of the page beside its marks.
+pub fn arrange_parts(parts: Vec<Marks>, mut about: Reading) -> Reading {
+    parts.into_iter().for_each(|marks| about.append(arrange(marks)));
+    about
+}
+
 fn arrange_paper(mut marks: Marks) -> Reading {
     let stamps = figures::stamps(std::mem::take(&mut marks.stamps));
     let rules = marks.rules.clone();
@@ -167,7 +173,15 @@ fn assembled(drafts: Vec<Draft>) -> Reading {
         }
         let words = first_word..reading.words.len();
         if let Some(place) = reading.place(words.clone()) {
-            reading.blocks.push(Block { content, words, place, resumes, is_furniture: false, begins_a_paper: false });
+            reading.blocks.push(Block {
+                content,
+                words,
+                place,
+                resumes,
+                is_furniture: false,
+                begins_a_paper: false,
+                reasons: Vec::new(),
+            });
         }
     }
     reading

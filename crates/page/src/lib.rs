@@ -29,7 +29,7 @@ pub use regex_lite;
 pub use self::chart::{Category, Chart, ChartValue};
 pub use self::field::{Field, Placing};
 pub use self::geometry::{Area, Rect, Size};
-pub use self::marks::Marks;
+pub use self::marks::{Marks, Recording, UnreadPicture};
 pub use self::orientation::Orientation;
 pub use self::passage::{Passage, Span};
 pub use self::table::{Cell, Table};

@@ -17,6 +17,7 @@ fn content(content: &Content) -> String {
         Content::Heading { level, text } => format!("{} {}", "#".repeat(*level), inline(text)),
         Content::Paragraph(text) | Content::Figure(text) | Content::Stamp(text) => paragraph(text),
         Content::Table(cells) => table(cells),
+        Content::Picture => "<!-- picture -->".into(),
         Content::Code(text) => {
             let longest_run = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
             let fence = "`".repeat(longest_run.max(2) + 1);

@@ -49,6 +49,8 @@ pub enum Content {
     Figure(Passage),
     /// A watermark or a stamp.
     Stamp(Passage),
+    /// A picture that was not read. It has no words.
+    Picture,
 }
 
 impl Content {
@@ -60,13 +62,14 @@ impl Content {
             Self::Code(_) => "code",
             Self::Figure(_) => "figure",
             Self::Stamp(_) => "stamp",
+            Self::Picture => "picture",
         }
     }
 
     pub fn passage(&self) -> Option<&Passage> {
         match self {
             Self::Heading { text, .. } | Self::Paragraph(text) | Self::Figure(text) | Self::Stamp(text) => Some(text),
-            Self::Table(_) | Self::Code(_) => None,
+            Self::Table(_) | Self::Code(_) | Self::Picture => None,
         }
     }
 }
@@ -83,6 +86,8 @@ pub struct Block {
     pub is_furniture: bool,
     /// Whether another receipt in the same picture begins with it.
     pub begins_a_paper: bool,
+    /// Why the layout took it for its kind. A paragraph needs no reason.
+    pub reasons: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, Serialize)]

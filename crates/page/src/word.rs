@@ -25,6 +25,9 @@ pub struct Style {
     /// A footnote mark or an exponent.
     pub raised: bool,
     pub struck: bool,
+    pub underlined: bool,
+    /// Of a text layer's word. Black where it is not known.
+    pub colour: [u8; 3],
     /// Whether it runs at an angle to the rest of the page. Such a word holds its whole line.
     pub turned: bool,
     /// The address that it links to.
@@ -85,10 +88,13 @@ impl Word {
         /// An index stands hard against its letter, in smaller type.
         const GAP_BEFORE_AN_INDEX: f32 = 0.1;
         let are_digits = self.text.ends_with(char::is_numeric) && next.text.starts_with(char::is_numeric);
-        let has_an_index = self.certainty == Certainty::Exact
-            && self.size.min(next.size) < 0.85 * self.size.max(next.size)
-            && self.rect.left < next.rect.left;
-        if has_an_index && !are_digits && gap < GAP_BEFORE_AN_INDEX && self.rect.intersection(next.rect).height() > 0 {
+        let has_an_index = self.size.min(next.size) < 0.85 * self.size.max(next.size);
+        // A sentence's full stop is drawn apart from a word that has a ground of its own.
+        let is_punctuation =
+            next.text.starts_with(['.', ',', ';', ':', ')']) && !next.text.contains(char::is_alphanumeric);
+        let may_touch =
+            self.certainty == Certainty::Exact && self.rect.left < next.rect.left && (has_an_index || is_punctuation);
+        if may_touch && !are_digits && gap < GAP_BEFORE_AN_INDEX && self.rect.intersection(next.rect).height() > 0 {
             return false;
         }
         match (self.text.ends_with(script::is_unspaced), next.text.starts_with(script::is_unspaced)) {

@@ -32,6 +32,14 @@ struct Outlines {
     count: usize,
 }
 
+/// A straight line with no height or no width.
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub line: Rect,
+    /// Of the filled shape that it stands for, which is 0 for an area's edge. Nothing for a stroke.
+    pub filled_thickness: Option<f64>,
+}
+
 /// A line that is about level, which may strike out the text that it crosses.
 pub struct Line {
     pub bounds: Rect,
@@ -42,7 +50,7 @@ pub struct Line {
 
 #[derive(Default)]
 pub struct Drawings {
-    pub rules: Vec<[f32; 4]>,
+    pub rules: Vec<Rule>,
     pub lines: Vec<Line>,
     /// Small round or square shapes, which may be bullets or tick boxes.
     pub dots: Vec<Rect>,
@@ -88,21 +96,21 @@ impl Drawings {
                 self.add_outline(bounds);
                 self.add_artwork(&part, clip);
             } else if thickness > THICKEST_RULE {
-                self.add_straight_edges(&part, clip);
+                self.add_straight_edges(&part, Some(0.0), clip);
                 self.add_artwork(&part, clip);
                 self.boxes.extend(is_a_box.then_some(bounds));
             } else if bounds.width() > bounds.height() {
-                self.add_rule(Point::new(bounds.x0, centre.y), Point::new(bounds.x1, centre.y), clip);
+                self.add_rule(Point::new(bounds.x0, centre.y), Point::new(bounds.x1, centre.y), Some(thickness), clip);
                 self.lines.push(Line { bounds, thickness, paints });
             } else {
-                self.add_rule(Point::new(centre.x, bounds.y0), Point::new(centre.x, bounds.y1), clip);
+                self.add_rule(Point::new(centre.x, bounds.y0), Point::new(centre.x, bounds.y1), Some(thickness), clip);
             }
         }
     }
 
     pub fn add_stroke(&mut self, path: &BezPath, thickness: f64, clip: Rect, paints: usize) {
         self.add_dot(path.bounding_box(), clip);
-        self.add_straight_edges(path, clip);
+        self.add_straight_edges(path, None, clip);
         self.add_artwork(path, clip);
         /// A wavy line's waves are no higher.
         const HIGHEST_WAVE: f64 = 10.0;
@@ -127,22 +135,22 @@ impl Drawings {
         }
     }
 
-    fn add_rule(&mut self, from: Point, to: Point, clip: Rect) {
+    fn add_rule(&mut self, from: Point, to: Point, filled_thickness: Option<f64>, clip: Rect) {
         let (line, clip) = (Rect::from_points(from, to), clip.inflate(STRAIGHT, STRAIGHT));
         if line.width().min(line.height()) < STRAIGHT && clip.overlaps(line) {
             let line = line.intersect(clip);
             if line.width() >= SHORTEST_RULE {
-                self.rules.push([line.x0, line.y0, line.x1, line.y0].map(|edge| edge as f32));
+                self.rules.push(Rule { line: Rect { y1: line.y0, ..line }, filled_thickness });
             } else if line.height() >= SHORTEST_RULE {
-                self.rules.push([line.x0, line.y0, line.x0, line.y1].map(|edge| edge as f32));
+                self.rules.push(Rule { line: Rect { x1: line.x0, ..line }, filled_thickness });
             }
         }
     }
 
-    fn add_straight_edges(&mut self, path: &BezPath, clip: Rect) {
+    fn add_straight_edges(&mut self, path: &BezPath, filled_thickness: Option<f64>, clip: Rect) {
         for segment in path.segments() {
             if let PathSeg::Line(line) = segment {
-                self.add_rule(line.p0, line.p1, clip);
+                self.add_rule(line.p0, line.p1, filled_thickness, clip);
             }
         }
     }
@@ -174,7 +182,13 @@ impl Drawings {
                 Rect::from_points(hayro::kurbo::ParamCurve::start(segment), hayro::kurbo::ParamCurve::end(segment));
             bounds.width().min(bounds.height()) > if matches!(segment, PathSeg::Line(_)) { 0.0 } else { SHORTEST }
         };
-        let free: f64 = path.segments().filter(is_free).map(|segment| segment.bounding_box().size().min_side()).sum();
+        // A corner may be made of short straight lines, so each stretch between level or upright edges counts by itself.
+        let segments: Vec<PathSeg> = path.segments().collect();
+        let extent = |stretch: &[PathSeg]| stretch.iter().map(Shape::bounding_box).reduce(|a, b| a.union(b));
+        let stretches = segments.split(|segment| !is_free(segment)).filter_map(extent);
+        let is_a_corner = |stretch: &Rect| stretch.size().max_side() < SHORTEST;
+        let free: f64 =
+            stretches.filter(|stretch| !is_a_corner(stretch)).map(|stretch| stretch.size().min_side()).sum();
         let bounds = path.control_box().intersect(clip);
         if free > SHORTEST && bounds.size().max_side() > 2.0 * SHORTEST {
             self.artwork.push(bounds);
@@ -207,7 +221,15 @@ impl Drawings {
             .map(|run| run.bounds.inflate(run.bounds.height().min(WITHIN_A_FIGURE), 0.0));
         let pictures = pictures
             .map(|&(bounds, sharpness)| Patch { rect: pixels_of(bounds, page), sharpness: Some(sharpness as f32) });
-        pictures.chain(outlines.map(|bounds| Patch { rect: pixels_of(bounds, page), sharpness: None })).collect()
+        // On a page that is all outlines, a digit that stands alone is text too.
+        let mut outlines: Vec<Rect> = outlines.collect();
+        if outlines.len() > words.len().max(MOST_FIGURES) {
+            outlines =
+                Vec::from_iter(self.outlines.iter().map(|run| run.bounds).chain(outlines).reduce(|a, b| a.union(b)));
+        }
+        pictures
+            .chain(outlines.into_iter().map(|bounds| Patch { rect: pixels_of(bounds, page), sharpness: None }))
+            .collect()
     }
 
     /// Charts, diagrams and pictures, with their axes. None covers most of the page, as a scan or a border does.
@@ -227,8 +249,7 @@ impl Drawings {
         }
         for figure in &mut figures {
             let (drawn, near) = (*figure, figure.inflate(WITHIN_A_FIGURE, WITHIN_A_FIGURE));
-            let rules =
-                self.rules.iter().map(|edges| edges.map(f64::from)).map(|[x0, y0, x1, y1]| Rect::new(x0, y0, x1, y1));
+            let rules = self.rules.iter().map(|rule| rule.line);
             let is_an_axis = |rule: &Rect| {
                 near.overlaps(*rule) && rule.width() < 1.5 * drawn.width() && rule.height() < 2.0 * drawn.height()
             };

@@ -14,10 +14,12 @@ const GAPS_AFTER_A_BOX: std::ops::Range<f64> = 0.1..3.0;
 /// A page with more small shapes is a chart, and one with more lines a map.
 const MOST_DOTS: usize = 1200;
 const MOST_LINES: usize = 5000;
-/// Of a word's height, from its top: where a strike crosses it. An underline lies below 0.8.
+/// Of a word's height, from its top: where a strike crosses it, and where an underline lies.
 const STRIKE_LEVELS: std::ops::Range<f64> = 0.33..0.68;
-/// In font sizes: how far a strike goes beyond its words. A chart's grid line goes further.
-const LONGEST_OVERHANG: f64 = 2.0;
+const UNDERLINE_LEVELS: std::ops::Range<f64> = 0.8..1.05;
+/// In font sizes: how far a strike and an underline go beyond their words. A chart's or a table's line goes further.
+const OVERHANG_OF_A_STRIKE: f64 = 2.0;
+const OVERHANG_OF_AN_UNDERLINE: f64 = 0.35;
 
 fn box_word(is_ticked: bool, place: Rect, size: f64) -> Word {
     let rect = Rect::from_center_size(place.center(), (place.width(), size));
@@ -69,15 +71,17 @@ pub fn add_boxes(
     boxes.into_iter().map(|(place, _)| place).collect()
 }
 
-pub fn strike_out(words: &mut [Word], survey: &Survey) {
+/// Returns where the underlines are.
+pub fn strike_and_underline(words: &mut [Word], survey: &Survey) -> Vec<Rect> {
+    let mut underlines = Vec::new();
     let mut order: Vec<usize> = (0..words.len()).collect();
     order.sort_by(|&a, &b| words[a].edges[1].total_cmp(&words[b].edges[1]));
     let tallest = f64::from(words.iter().map(|word| word.size).fold(0.0, f32::max));
     for line in survey.drawings.lines.iter().take(MOST_LINES) {
         let y = line.bounds.center().y;
-        let near = &order[order.partition_point(|&at| words[at].bounds().y0 < y - tallest)
+        let near = &order[order.partition_point(|&at| words[at].bounds().y0 < y - UNDERLINE_LEVELS.end * tallest)
             ..order.partition_point(|&at| words[at].bounds().y0 <= y)];
-        let is_crossed = |&&at: &&usize| {
+        let is_crossed = |at: usize, levels: &std::ops::Range<f64>| {
             let bounds = words[at].bounds();
             let shared = Rect::new(bounds.x0.max(line.bounds.x0), y, bounds.x1.min(line.bounds.x1), y);
             let is_covered = || {
@@ -88,20 +92,26 @@ pub fn strike_out(words: &mut [Word], survey: &Survey) {
                         && paint.bounds.height() > bounds.height() / 2.0
                 })
             };
-            STRIKE_LEVELS.contains(&((y - bounds.y0) / bounds.height()))
+            levels.contains(&((y - bounds.y0) / bounds.height()))
                 && shared.width() > 0.7 * bounds.width()
                 && line.thickness < bounds.height() / 4.0
                 && line.bounds.height() < 1.5 * bounds.height()
                 && !words[at].style.turned
-                && words[at].text.contains(char::is_alphanumeric)
                 && !is_covered()
         };
-        let crossed: Vec<usize> = near.iter().filter(is_crossed).copied().collect();
-        let Some(text) = crossed.iter().map(|&at| words[at].bounds()).reduce(|a, b| a.union(b)) else { continue };
-        if (text.x0 - line.bounds.x0).max(line.bounds.x1 - text.x1) < LONGEST_OVERHANG * text.height() {
-            crossed.into_iter().for_each(|at| words[at].style.struck = true);
-        }
+        let crossed = |levels: std::ops::Range<f64>, overhang: f64| {
+            let crossed: Vec<usize> = near.iter().copied().filter(|&at| is_crossed(at, &levels)).collect();
+            let text = crossed.iter().map(|&at| words[at].bounds()).reduce(|a, b| a.union(b));
+            let fits = |text: Rect| (text.x0 - line.bounds.x0).max(line.bounds.x1 - text.x1) < overhang * text.height();
+            if text.is_some_and(fits) { crossed } else { Vec::new() }
+        };
+        let struck = crossed(STRIKE_LEVELS, OVERHANG_OF_A_STRIKE);
+        let underlined = crossed(UNDERLINE_LEVELS, OVERHANG_OF_AN_UNDERLINE);
+        underlines.extend((!underlined.is_empty()).then_some(line.bounds));
+        struck.into_iter().for_each(|at| words[at].style.struck = words[at].text.contains(char::is_alphanumeric));
+        underlined.into_iter().for_each(|at| words[at].style.underlined = true);
     }
+    underlines
 }
 
 /// `words` are in the order in which they were drawn. Raised cents become decimals.

@@ -4,7 +4,9 @@ mod bullets;
 pub mod characters;
 mod cut_off;
 pub mod drawings;
+mod edges;
 pub mod glyph;
+mod illustrations;
 mod leaders;
 mod marks;
 pub mod mask;
@@ -34,25 +36,27 @@ pub struct Overlay<'a> {
 /// `draw` gives a part of the page as RGB, with each glyph exactly on its outline.
 pub fn text_layer(survey: &Survey, overlay: Overlay, size: Size, draw: impl Fn(View) -> Raster) -> TextLayer {
     let visible = visibility::visible(survey, size, &draw);
-    let mut layer = words::layer(&characters::mended(visible.glyphs), size);
+    let rules = edges::seen(survey);
+    let mut layer = words::layer(&characters::mended(visible.glyphs), &rules, size);
     marks::raise(&mut layer.words);
     marks::join_at_underscores(&mut layer.words, survey);
     layer.words.extend(overlay.words);
     let boxes = marks::add_boxes(&mut layer.words, survey, overlay.boxes, size, &draw);
     layer.words.extend(bullets::among(&survey.drawings.dots, &layer.words));
-    marks::strike_out(&mut layer.words, survey);
+    let underlines = marks::strike_and_underline(&mut layer.words, survey);
     let overprinted = overprints::take(&mut layer.words);
     marks::link(&mut layer.words, overlay.links);
 
-    let is_of_a_box = |&[left, top, right, bottom]: &[f32; 4]| {
+    let is_of_a_word = |&[left, top, right, bottom]: &[f32; 4]| {
         let rule = kurbo::Rect::new(left.into(), top.into(), right.into(), bottom.into());
-        boxes.iter().any(|place| place.inflate(2.0, 2.0).contains_rect(rule))
+        boxes.iter().chain(&underlines).any(|place| place.inflate(2.0, 2.0).contains_rect(rule))
     };
-    layer.rules = survey.drawings.rules.iter().copied().filter(|rule| !is_of_a_box(rule)).collect();
+    layer.rules = rules.into_iter().filter(|rule| !is_of_a_word(rule)).collect();
     layer.figures = survey.drawings.figures(size).into_iter().map(edges).collect();
     let in_pixels = visible.damaged.into_iter().chain(overprinted).chain(survey.stencils.values().flatten().copied());
     layer.patches.extend(in_pixels.map(|place| Patch { rect: pixels_of(place, size), sharpness: None }));
     layer.patches.extend(survey.drawings.patches(size, &layer.words));
+    illustrations::set_apart(&mut layer, survey, size);
     TextLayer { hidden: visible.hidden, ..layer }
 }
 

@@ -14,6 +14,9 @@ use crate::picture::{self, Raster, Size, View};
 
 /// In source pixels: three quarters of a point.
 const SMALLEST_VISIBLE: f64 = 1.5;
+/// Type of one point among type that is this much larger is meant for a screen reader, and looks like a speck.
+const SPECK: f64 = 2.1;
+const LARGER_THAN_A_SPECK: f64 = 6.0;
 /// Of 255, in the channel that differs most.
 const LEAST_CONTRAST: u8 = 12;
 /// The drawing is made so large that a font's size has this many pixels, as far as the other two limits allow.
@@ -44,7 +47,9 @@ pub struct Visible {
 }
 
 pub fn visible(survey: &Survey, page: Size, draw: impl FnOnce(View) -> Raster) -> Visible {
-    let mut sights: Vec<Sight> = survey.glyphs.iter().map(|glyph| at_a_glance(glyph, survey)).collect();
+    let ordinary = survey.glyphs.iter().filter(|glyph| glyph.size > LARGER_THAN_A_SPECK * SPECK).count();
+    let smallest = if 2 * ordinary > survey.glyphs.len() { SPECK } else { SMALLEST_VISIBLE };
+    let mut sights: Vec<Sight> = survey.glyphs.iter().map(|glyph| at_a_glance(glyph, smallest, survey)).collect();
     let open: Vec<usize> = (0..sights.len()).filter(|&at| sights[at] == Sight::Open).collect();
     cut_off::read_with_their_words(&survey.glyphs).into_iter().for_each(|at| sights[at] = Sight::Open);
     let mut damaged = Vec::new();
@@ -78,8 +83,8 @@ fn differ_by(a: [u8; 3], b: [u8; 3]) -> u8 {
     a.iter().zip(b).map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
 }
 
-fn at_a_glance(glyph: &Glyph, survey: &Survey) -> Sight {
-    if glyph.ink == Ink::None || glyph.size < SMALLEST_VISIBLE {
+fn at_a_glance(glyph: &Glyph, smallest: f64, survey: &Survey) -> Sight {
+    if glyph.ink == Ink::None || glyph.size < smallest {
         return Sight::Unseen;
     }
     // Parts of one character may be named with its first glyph, and a space has no ink.

@@ -16,6 +16,7 @@ use crate::picture::Size;
 /// These are shares of the font's size. The narrowest space in justified text is about a fifth.
 const LEAST_SPACE: f64 = 0.14;
 const WIDEST_LETTER_SPACING: f64 = 0.45;
+const TIGHTEST_LETTER_SPACING: f64 = 0.0;
 /// A glyph that is further than this from the baseline is a footnote mark or an index.
 const OFF_THE_BASELINE: f64 = 0.2;
 /// The same for one that is so much smaller than its neighbour.
@@ -31,7 +32,7 @@ const SLANTED: f64 = 0.1;
 /// Of the size of most of the text: the least for a watermark or a stamp.
 const SMALLEST_STAMP: f64 = 1.6;
 
-pub fn layer(glyphs: &[Glyph], page: Size) -> TextLayer {
+pub fn layer(glyphs: &[Glyph], rules: &[[f32; 4]], page: Size) -> TextLayer {
     let glyphs: Vec<&Glyph> = glyphs.iter().collect();
     let mut by_turns = [0; 4];
     glyphs.iter().for_each(|glyph| by_turns[usize::from(turns(glyph))] += 1);
@@ -43,7 +44,11 @@ pub fn layer(glyphs: &[Glyph], page: Size) -> TextLayer {
     let has_backward_text = glyphs.iter().any(|glyph| glyph.text.as_deref().is_some_and(script::is_right_to_left));
 
     let mut layer = TextLayer { turns: main_turns, ..TextLayer::default() };
-    for run in glyphs.chunk_by(|a, b| continues(a, b)).flat_map(leaders::parts_between) {
+    let mut upright: Vec<[f32; 4]> = rules.iter().copied().filter(|[left, _, right, _]| left == right).collect();
+    upright.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    for run in
+        glyphs.chunk_by(|a, b| continues(a, b) && !are_in_two_cells(a, b, &upright)).flat_map(leaders::parts_between)
+    {
         let words = split(run);
         // A turned label, as on a chart's axis, stays in one piece, since the layout knows only one direction.
         let turned = turns(run[0]) != main_turns || (is_slanted(run[0]) && !is_crooked);
@@ -69,7 +74,8 @@ pub fn layer(glyphs: &[Glyph], page: Size) -> TextLayer {
                     (first.size, first.size),
                 ))
             });
-            let style = Style { bold: first.bold, italic: first.italic, turned, ..Style::default() };
+            let colour = if let Ink::Plain { colour, .. } = first.ink { colour } else { [0; 3] };
+            let style = Style { bold: first.bold, italic: first.italic, turned, colour, ..Style::default() };
             let text = if has_backward_text { with_brackets_turned(texts.join(" ")) } else { texts.join(" ") };
             let list = if is_stamp { &mut layer.stamps } else { &mut layer.words };
             list.extend((!text.is_empty()).then(|| Word { style, foot, ..Word::plain(text, bounds, first.size) }));
@@ -77,6 +83,20 @@ pub fn layer(glyphs: &[Glyph], page: Size) -> TextLayer {
     }
     layer.words.dedup_by(joins_its_column);
     layer
+}
+
+/// Two numbers that fill their cells may stand closer than a space. `upright` rules are in order from the left.
+fn are_in_two_cells(a: &Glyph, b: &Glyph, upright: &[[f32; 4]]) -> bool {
+    /// Of the font's size. The digits of one number stand closer.
+    const LEAST_GAP: f64 = 0.02;
+    let is_a_digit = |glyph: &Glyph| glyph.text.as_ref().is_some_and(|text| text.contains(char::is_numeric));
+    if !b.begins_a_string || !is_a_digit(a) || !is_a_digit(b) || gap(a, b) < LEAST_GAP {
+        return false;
+    }
+    let (from, to) = (a.bounds.center(), b.bounds.center());
+    let further = &upright[upright.partition_point(|rule| f64::from(rule[0]) <= from.x)..];
+    let mut between = further.iter().take_while(|rule| f64::from(rule[0]) < to.x);
+    between.any(|&[_, top, _, bottom]| (top..bottom).contains(&(to.y as f32)))
 }
 
 /// Upright Chinese and Japanese goes on in the column to the left.
@@ -201,7 +221,7 @@ fn split<'a>(run: &[&'a Glyph]) -> Vec<Vec<&'a Glyph>> {
         .get(gaps.len() / 3)
         .copied()
         .filter(|&usual| run.len() >= FEWEST_TO_JUDGE && usual < WIDEST_LETTER_SPACING);
-    let widest = usual.unwrap_or(0.0).max(0.0) + LEAST_SPACE;
+    let widest = usual.unwrap_or(0.0).max(TIGHTEST_LETTER_SPACING) + LEAST_SPACE;
 
     let (mut words, mut after_space) = (Vec::<Vec<&Glyph>>::new(), false);
     for glyph in run {

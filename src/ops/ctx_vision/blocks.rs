@@ -63,7 +63,7 @@ fn block(block: &g6_page::Block, page: u32) -> Block {
         Content::Heading { level, .. } => Block { level: Some(*level), ..plain },
         Content::Code(text) => Block { text: Some(text.clone()), ..plain },
         Content::Table(table) => Block { grid: Some(grid(table)), ..plain },
-        Content::Paragraph(_) | Content::Figure(_) | Content::Stamp(_) => plain,
+        Content::Paragraph(_) | Content::Figure(_) | Content::Stamp(_) | Content::Picture => plain,
     }
 }
 

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use g6_layout::Furniture;
+use g6_page::Content;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +28,8 @@ pub struct ReadText {
     format: Option<Form>,
     /// Keep page numbers and repeated headers.
     furniture: Option<bool>,
+    /// Also read small pictures in a page of text.
+    figures: Option<bool>,
     #[serde(flatten)]
     readers: ReaderChoice,
 }
@@ -109,11 +112,13 @@ impl Op for ReadText {
     }
 
     async fn run(mut self, call: &Call) -> Result<Done<PageText>> {
-        let readers = self.readers.find(call, Lacking::Reader)?;
+        let (mut readers, form) = (self.readers.find(call, Lacking::Reader)?, self.format.unwrap_or_default());
+        if matches!(form, Form::Markdown | Form::Outline) && self.figures != Some(true) {
+            readers = readers.without_illustrations();
+        }
         let pages = Pages::chosen(self.pages, &mut self.picture, Some(Pages::all()))?;
         let opened = call.open(self.picture, Limits::READ).await?;
-        let (facts, pages, form) =
-            (opened.facts().await, pages.of(opened.document())?, self.format.unwrap_or_default());
+        let (facts, pages) = (opened.facts().await, pages.of(opened.document())?);
 
         // Pages that could not be in the reply are not read.
         let (mut bytes, room) = (0, call.room_for_text());
@@ -142,6 +147,7 @@ impl Op for ReadText {
                 .noting((read.has_furniture && matches!(form, Form::Markdown | Form::Blocks)).then_some(
                     "Page numbers, and headers and footers that repeat, were left out; `furniture` keeps them.",
                 ))
+                .noting(note_on_pictures(&read))
                 .noting(read.next_pages().map(|_| GO_ON));
             Ok(read.noted_in(outcome, &readers).about_pages_of(&facts).with(output))
         })
@@ -150,6 +156,13 @@ impl Op for ReadText {
 }
 
 const GO_ON: &str = "Pass `next_pages` as `pages` to go on.";
+
+fn note_on_pictures(read: &Read) -> Option<String> {
+    let has_a_picture = |reading: &&Arc<Reading>| reading.blocks.iter().any(|block| block.content == Content::Picture);
+    let numbers: Vec<u32> = read.readings.iter().filter(has_a_picture).map(|reading| reading.page).collect();
+    let ending = if numbers.len() > 1 { "s" } else { "" };
+    Some(format!("Small pictures on page{ending} {} were not read; `figures` reads them.", pages::notation(&numbers)?))
+}
 
 impl PageText {
     fn of(read: &Read, form: Form) -> Self {
