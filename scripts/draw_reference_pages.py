@@ -1,21 +1,19 @@
-"""Draws the layout's reference pages in Chromium, and records their marks in crates/layout/pages.
+"""Draws the layout's reference documents in Chromium, and records their marks in crates/layout/pages.
 
-The marks are committed and frozen. `REWRITE_PAGES=1 cargo test -p g6-layout` writes the Markdown beside them.
+It needs `cargo build --release`, and the ppocr reader for those that are recorded from pixels. The marks are committed and
+frozen. `REWRITE_PAGES=1 cargo test -p g6-layout` writes what they give beside them.
 """
 
-import html
-import json
 import os
 import random
-import re
 import subprocess
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-# Chromium does not start as root with its sandbox on.
+BINARY = os.environ.get("G6_VISION_BIN", str(ROOT / "target" / "release" / "g6-vision"))
 CHROMIUM = ["chromium", "--headless", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+# Chromium does not start as root with its sandbox on.
 CHROMIUM += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
 GOODS = ["Rye bread", "Oat milk", "Green tea", "Olive oil", "Lemons", "Brown rice", "Batteries", "Soap", "Honey"]
 SENTENCES = [
@@ -24,37 +22,15 @@ SENTENCES = [
     "The clerk will ask three nearby ports what they charge and report before the next meeting.",
     "Repairs to the north pier are under way and should end before the spring tides.",
 ]
-STYLE = """section { width: 680px; padding: 30px; font: 14px "Liberation Sans" } td, th { padding: 4px 8px; vertical-align: top }
+STYLE = """body { font: 14px "Liberation Sans"; margin: 24px } td, th { padding: 4px 8px; vertical-align: top }
 table { border-collapse: collapse; width: 100%; margin: 18px 0 } th { text-align: left } .right { text-align: right }
-.grid td, .grid th { border: 1px solid } .lined td, .lined th, .head th { border-bottom: 1px solid }
-.till { width: 320px; font-family: "Liberation Mono" } .till td { padding: 1px } .side { display: flex; gap: 60px }
-.card { border: 1px solid; padding: 14px; flex: 1 }"""
-# One line for each mark: its kind, its edges, and for a word its size, its weight and its text.
-RECORD = """const record = (page) => {
-  const origin = page.getBoundingClientRect(), marks = new Set();
-  const edges = (l, t, r, b) => [l - origin.left, t - origin.top, r - origin.left, b - origin.top]
-    .map((edge) => Math.round(edge * 4)).join(" ");
-  for (const texts = document.createTreeWalker(page, NodeFilter.SHOW_TEXT); texts.nextNode(); ) {
-    const node = texts.currentNode, style = getComputedStyle(node.parentElement), size = parseFloat(style.fontSize);
-    for (const word of node.data.matchAll(/\\[ \\]|\\S+/g)) {
-      const range = new Range();
-      range.setStart(node, word.index);
-      range.setEnd(node, word.index + word[0].length);
-      const { left, top, right, bottom } = range.getClientRects()[0], middle = (top + bottom) / 2;
-      const place = edges(left, middle - size / 2, right, middle + size / 2);
-      marks.add(`word ${place} ${Math.round(size * 4)} ${style.fontWeight > 500 ? "bold" : "plain"} ${word[0]}`);
-    }
-  }
-  for (const element of page.querySelectorAll("*")) {
-    const { left: l, top: t, right: r, bottom: b } = element.getBoundingClientRect(), style = getComputedStyle(element);
-    const sides = { Top: [l, t, r, t], Bottom: [l, b, r, b], Left: [l, t, l, b], Right: [r, t, r, b] };
-    for (const [side, line] of Object.entries(sides))
-      if (style[`border${side}Style`] != "none") marks.add(`rule ${edges(...line)}`);
-    if (element.tagName == "NAV") marks.add(`pane ${edges(r, origin.top, r, origin.bottom)}`);
-  }
-  return [page.id, [...marks].join("\\n") + "\\n"];
-};
-document.body.textContent = JSON.stringify(Object.fromEntries([...document.querySelectorAll("section")].map(record)));"""
+.grid td, .grid th { border: 1px solid } .grid th { background: #cde } .lined td, .lined th, .head th { border-bottom: 1px solid }
+.till { width: 280px; padding: 20px; background: white; font: 16px "Liberation Mono" } .till td { padding: 1px }
+.side { display: flex; gap: 60px; align-items: start } .card { border: 1px solid; border-radius: 9px; padding: 14px; flex: 1 }
+.page { break-before: page } small { display: block; font-size: 10px } button { font: inherit; padding: 12px 24px }
+@page { margin: 70px 50px; @bottom-right { content: "Page " counter(page); font: 11px "Liberation Sans" } }"""
+RUNNING_HEAD = "<style>@page { @top-left { content: 'Harbour Board'; font: 11px 'Liberation Sans' } }</style>"
+CHANCE = random.Random(1)
 
 
 def money(cents: int) -> str:
@@ -69,92 +45,138 @@ def table(rows: list[list[str]], look: str = "", has_header: bool = True, right_
     return f"<table class='{look}'>" + "".join(f"<tr>{row(*each)}" for each in enumerate(rows)) + "</table>"
 
 
-def prose(rng: random.Random, sentences: int = 3) -> str:
-    return f"<p>{' '.join(rng.sample(SENTENCES, sentences))}</p>"
+def words_only(rows: list[list[str]], look: str = "") -> str:
+    return table(rows, look, has_header=False, right_from=9)
 
 
-def receipt(rng: random.Random, kind: int) -> str:
-    bought = [(name, rng.randrange(1, 4), rng.randrange(80, 900)) for name in rng.sample(GOODS, 3 + kind)]
-    rows = [[name, *[str(count), money(price)][: kind % 3], money(count * price)] for name, count, price in bought]
-    total, blank = sum(count * price for _, count, price in bought), [""] * (kind % 3)
-    sums = [[label, *blank, money(cents)] for label, cents in [("Total", total), ("Cash", 20000)]]
-    head = f"<h3 align=center>Corner Shop</h3><p align=center>Till {kind + 1}, 14 March 2026</p>"
-    return f"<div class=till>{head}{table(rows + sums, has_header=False)}<p align=center>Thank you</p></div>"
+def prose(sentences: int = 3) -> str:
+    return f"<p>{' '.join(CHANCE.sample(SENTENCES, sentences))}</p>"
 
 
-def invoice(rng: random.Random, kind: int) -> str:
-    bought = [(name, rng.randrange(1, 40), rng.randrange(80, 9000)) for name in rng.sample(GOODS, 2 + kind)]
-    rows = [[name, str(count), money(price), money(count * price)] for name, count, price in bought]
-    parties = [
-        "Example Traders<br>4 Sample Wharf<br>Mockport MP1 2AB",
-        "Dummy Cafe<br>19 Test Road<br>Mockport MP7 8CD",
-    ]
-    addresses = "".join(f"<p style='flex: 1'>{party}</p>" for party in parties[: 1 + kind % 2])
-    items = table([["Item", "Quantity", "Price", "Amount"], *rows], ["grid", "lined", "head"][kind % 3])
-    total = money(sum(count * price for _, count, price in bought))
-    return f"<h1>Invoice {4100 + kind}</h1><div class=side>{addresses}</div>{items}<br><br><p>Total due: {total}</p>"
+def chart(categories: list[str]) -> str:
+    parts = ["<path d='M40 10V170H280' fill=none stroke=black />"]
+    parts += [f"<text x=34 y={174 - tick} text-anchor=end>{tick}</text>" for tick in (0, 50, 100, 150)]
+    for at, (name, value) in enumerate(zip(categories, (135, 92, 68, 41), strict=True)):
+        parts.append(f"<rect x={55 + 56 * at} y={170 - value} width=36 height={value} fill=teal />")
+        parts += [f"<text x={73 + 56 * at} y={y} text-anchor=middle>{text}</text>" for y, text in ((165 - value, value), (186, name))]
+    return f"<svg width=290 height=200 font-size=12>{''.join(parts)}</svg>"
 
 
-def statement(rng: random.Random, kind: int) -> str:
+def report() -> str:
+    cover = "<h1 style='margin-top: 200px'>Fees and Repairs</h1><h3>Office of the Clerk</h3><p>March 2026</p>"
+    titles = ["Purpose", "Fees", "Small boats", "Repairs"]
+    contents = table([[title, str(2 + at // 2)] for at, title in enumerate(titles)], has_header=False)
+    chapter, section = "<p style='color: #25a; font-size: 19px'>{}</p>".format, "<p><u>{}</u></p>".format
+    points = words_only([["o", f"Order more {name.lower()} before the summer"] for name in GOODS[:3]])
+    duties = [["Who", "Duty", "When"], ["Clerk", f"{SENTENCES[2]}<br>Keeps the minutes.", "Monthly"]]
+    duties += [["Master", f"1. Inspects the piers<br>2. Sets the berths<br>{SENTENCES[3]}", "Weekly"]]
+    notes = words_only([[f"<small>{at}</small>", f"Minutes of the meeting, page {at + 10}."] for at in (1, 2, 3)])
+    picture = f"<img width=150 src='{(ROOT / 'media' / 'receipt-photo.jpg').as_uri()}'>"
+    return (
+        f"{RUNNING_HEAD}{cover}<div class=page>{chapter('Contents')}{contents}{chapter('Purpose')}{prose()}"
+        f"{chapter('Fees')}{prose()}{points}{notes}</div><div class=page>{section('Small boats')}{prose()}"
+        f"{section('Large boats')}{prose(2)}{chapter('Repairs')}{prose(2)}{table(duties, 'grid', right_from=9)}{picture}</div>"
+    )
+
+
+def paper() -> str:
+    depths = [["Place", "Least", "Mean"]] + [[name, money(CHANCE.randrange(900)), "4.10"] for name in ("Quay", "Lock")]
+    formula = words_only([["<i>h</i>", "= <i>a</i> cos <i>t</i>", "(1)"], ["<i>u</i>", "= <i>c</i> sin <i>t</i>", "(2)"]])
+    references = words_only([[f"[{at}]", f"Harbour Board. The yearly report on the fees, 202{at}."] for at in (1, 2, 3)])
+    figure = f"{chart(['Quay', 'Basin', 'Lock', 'Slip'])}<p>Figure 1: Boats at each place.</p>"
+    parts = {"1 Purpose": "", "2 Method": formula, "2.1 Soundings": table(depths, "head"), "3 Findings": figure}
+    body = "".join(f"<p><b>{title}</b></p>{prose(4)}{more}" for title, more in parts.items())
+    look = "columns: 2; column-gap: 14px; font-family: Liberation Serif; text-align: justify"
+    return f"<h1 align=center>Harbour survey</h1><div style='{look}'>{body}<p><b>References</b></p>{references}</div>"
+
+
+def transactions(count: int) -> list[list[str]]:
     rows, balance = [["Date", "Details", "Paid out", "Paid in", "Balance"]], 500000
-    for day in range(1, 7 + kind):
-        cents = rng.randrange(100, 40000) * (1 if day % 4 == 0 else -1)
-        details = rng.choice(GOODS) + ("<br>and delivery" if kind > 2 and day % 3 == 0 else "")
+    for day in range(1, count + 1):
+        cents = CHANCE.randrange(100, 40000) * (1 if day % 4 == 0 else -1)
         balance += cents
         moved = [money(-cents), ""] if cents < 0 else ["", money(cents)]
-        rows.append([f"{day:02}/03/2026", details, *moved, money(balance)])
-    return "<h2>Statement</h2>" + table(rows, ["head", "grid", "lined"][kind % 3], right_from=2)
+        rows.append([f"{day + 12}/03/2026", CHANCE.choice(GOODS), *moved, money(balance)])
+    return rows
 
 
-def form(rng: random.Random, kind: int) -> str:
-    entries = [["Company:", "Example Traders"], ["Berth:", str(rng.randrange(10, 99))], ["Arrival:", "2026-03-14"]]
-    boxes = [f"{rng.choice(['[x]', '[ ]'])} {label}" for label in ["Fresh water", "Shore power", "Crane lift"]]
-    fields = table(entries, ["", "grid", "lined"][kind % 3], has_header=False, right_from=2)
-    choices = ("<br>" if kind < 3 else "</p><p>").join(boxes)
-    return f"<h2>Berth request</h2>{fields}<br><h3>Services</h3><p>{choices}</p>{prose(rng, 2)}"
+def statement() -> str:
+    rows = transactions(10)
+    rows[2][1] += "<br>1200000000001<br>Policy 77"
+    rows[4][1] += "<br>&nbsp;" * 3
+    rows[7][1] += "<br>and delivery"
+    first, second = table(rows[:9], "head", right_from=2), table([rows[0], *rows[9:]], "head", right_from=2)
+    return f"{RUNNING_HEAD}<h2>Statement</h2><div class=card>{first}</div><div class='card page'>{second}</div>"
 
 
-def paper(rng: random.Random, kind: int) -> str:
-    titles = ["1 Purpose", "2 Method", "2.1 Soundings", "3 Findings"]
-    body = "".join(f"<p><b>{title}</b></p>{prose(rng)}" for title in titles)
-    depths = [["Place", "Least", "Mean"]] + [[name, money(rng.randrange(900)), "4.10"] for name in ("Quay", "Lock")]
-    look = (
-        f"columns: {1 + kind % 2}; column-gap: 30px; font-family: serif; text-align: {['left', 'justify'][kind // 3]}"
-    )
-    return f"<h1 align=center>Harbour survey</h1><div style='{look}'>{body}</div><br>{table(depths, 'head') * (kind % 3 > 0)}"
+def typewritten() -> str:
+    lines = [f"{day:12}{text.upper():16}{out:>10}{into:>10}{left:>12}" for day, text, out, into, left in transactions(6)]
+    listing = "def balance(rows):\n    total = 0.00\n    for amount in rows:\n        total += amount\n    return total"
+    printed = "\n".join([lines[0], "-" * 60, *lines[1:]])
+    return f"<h2>Activity</h2><pre>{printed}</pre>{prose(2)}<pre>{listing}</pre>"
 
 
-def slide(rng: random.Random, kind: int) -> str:
-    points = "".join(f"<p>• Order more {name.lower()} before the summer</p>" for name in rng.sample(GOODS, 2 + kind))
-    cards = "".join(f"<div class=card><h3>{name}</h3>{prose(rng, 1)}</div>" for name in rng.sample(GOODS, 2))
-    return "<h1>Plans for the year</h1>" + (points if kind < 3 else f"<div class=side>{cards}</div>")
+def invoice() -> str:
+    bought = [(name, CHANCE.randrange(1, 40), CHANCE.randrange(80, 9000)) for name in CHANCE.sample(GOODS, 4)]
+    rows = [[name, str(count), money(price), money(count * price)] for name, count, price in bought]
+    parties = ["Example Traders<br>4 Sample Wharf<br>Mockport MP1 2AB", "Dummy Cafe<br>19 Test Road<br>Mockport MP7 8CD"]
+    addresses = "".join(f"<p style='flex: 1'>{party}</p>" for party in parties)
+    items = table([["Item", "Quantity", "Price", "Amount"], *rows], "lined")
+    total = money(sum(count * price for _, count, price in bought))
+    return f"<h1>Invoice 4100</h1><div class=side>{addresses}</div>{items}<br><br><h2>Total due: {total}</h2>"
 
 
-def screen(rng: random.Random, kind: int) -> str:
-    menu = "".join(f"<p style='margin: {9 + kind * 2}px 0'>{entry}</p>" for entry in ["Orders", "Stock", "Reports"])
-    orders = [
-        [name, rng.choice(["Paid", "Packed"]), money(rng.randrange(9000))] for name in rng.sample(GOODS, 3 + kind)
+def form() -> str:
+    box = "<small>{}</small>{}".format
+    comb = "".join(f"<span style='border: 1px solid; padding: 0 6px'>{digit}</span>" for digit in "407162")
+    boxes = [
+        [box("1 Wages", "41,250.00"), box("2 Tax withheld", "5,118.40")],
+        [box("3 Employer", "Example Traders<br>4 Sample Wharf"), box("4 Tips", "310.00")],
     ]
-    main = table([["Item", "Status", "Amount"], *orders], ["lined", "head"][kind % 2], right_from=2)
-    return f"<div class=side><nav style='width: 120px'>{menu}</nav><main style='flex: 1'>{main}</main></div>"
+    head = words_only([["Company:", "Example Traders"], ["Berth:", "59"], ["Arrival:", "2026-03-14"]])
+    choices = "<br>".join(f"<input type=checkbox {state}> {label}" for state, label in (("", "Water"), ("checked", "Power")))
+    return f"<h2>Yearly return</h2>{head}{words_only(boxes, 'grid')}<p>Number: {comb}</p><h3>Services</h3><p>{choices}</p>"
+
+
+def slide() -> str:
+    cards = "".join(f"<div class=card><h3>{name}</h3>{prose(1)}</div>" for name in GOODS[:2])
+    return f"<h1>Plans for the year</h1><div class=side>{cards}</div><br>{chart(['256', '512', '1k', '2k'])}"
+
+
+def screen() -> str:
+    menu = "".join(f"<p>{entry}</p>" for entry in ["Orders", "Stock", "Reports"])
+    orders = [[name, CHANCE.choice(["Paid", "Packed"]), money(CHANCE.randrange(9000))] for name in GOODS[:5]]
+    buttons = " &nbsp; ".join(f"<button>{label}</button>" for label in ("Discard", "Save and close"))
+    main = table([["Item", "Status", "Amount"], *orders], "lined", right_from=2) + f"<br><br>{buttons}"
+    nav = f"<nav style='position: fixed; inset: 0 auto 0 0; width: 120px; padding: 40px 20px; background: #dde'>{menu}</nav>"
+    return f"{nav}<main style='margin-left: 170px'>{main}</main>"
+
+
+def receipts() -> str:
+    def receipt(shop: str, count: int) -> str:
+        bought = [(name, CHANCE.randrange(80, 900)) for name in CHANCE.sample(GOODS, count)]
+        rows = [[name, money(cents)] for name, cents in [*bought, ("Total", sum(cents for _, cents in bought))]]
+        return f"<div class=till><p>{shop}<br>Sample Street<br>14/03/2026</p>{table(rows, has_header=False)}</div>"
+
+    return f"<style>html {{ background: #765 }}</style><div class=side>{receipt('Corner Shop', 4)}{receipt('Quay Stores', 3)}</div>"
+
+
+def record(name: str, body: str, as_pixels: bool) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        source, drawn = Path(folder, "page.html"), Path(folder, "page.png" if as_pixels else "page.pdf")
+        source.write_text(f"<!doctype html><meta charset=utf-8><style>{STYLE}</style>{body}")
+        shot = [f"--screenshot={drawn}", "--window-size=800,600", "--force-device-scale-factor=1.5"]
+        way = shot if as_pixels else [f"--print-to-pdf={drawn}", "--no-pdf-header-footer"]
+        subprocess.run([*CHROMIUM, f"--user-data-dir={folder}", *way, source.as_uri()], check=True, capture_output=True)
+        marks = subprocess.run([BINARY, "marks", drawn], check=True, stdout=subprocess.PIPE).stdout
+    (ROOT / "crates" / "layout" / "pages" / f"{name}.jsonl").write_bytes(marks)
 
 
 def main() -> None:
-    kinds: dict[Callable[[random.Random, int], str], int] = {receipt: 6, invoice: 6, statement: 6, form: 6, paper: 6}
-    pages = [
-        f"<section id={draw.__name__}-{kind + 1}>{draw(random.Random(kind), kind)}</section>"
-        for draw, count in (kinds | {slide: 5, screen: 5}).items()
-        for kind in range(count)
-    ]
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "pages.html"
-        file.write_text(
-            f"<!doctype html><meta charset=utf-8><style>{STYLE}</style>{''.join(pages)}<script>{RECORD}</script>"
-        )
-        command = [*CHROMIUM, f"--user-data-dir={folder}", "--dump-dom", file.as_uri()]
-        document = subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
-    for name, marks in json.loads(html.unescape(re.findall(r"(?s)<body>(.*)</body>", document)[0])).items():
-        (ROOT / "crates" / "layout" / "pages" / f"{name}.marks").write_text(marks, "utf-8")
+    for draw in (report, paper, statement, typewritten, invoice, form, slide):
+        record(draw.__name__, draw(), as_pixels=False)
+    for draw in (screen, receipts, typewritten, invoice, form, slide):
+        record(f"{draw.__name__}-pixels", draw(), as_pixels=True)
 
 
 if __name__ == "__main__":

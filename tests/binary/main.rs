@@ -26,6 +26,7 @@ mod providers;
 mod readers;
 mod reading;
 mod real_model;
+mod regions;
 mod saving;
 mod screen_work;
 mod screens;

@@ -1,6 +1,6 @@
 use super::*;
 use g6_page::markdown;
-use g6_page::typed;
+use g6_page::{Word, typed};
 
 fn laid_out(page: &str) -> String {
     markdown::of(&arrange(typed(page).into()).blocks)
@@ -258,4 +258,55 @@ fn a_line_in_another_script_is_no_page_number() {
     let mut reading = arrange(typed("Итого 240\n\n\n\n\n\nPaid in full").into());
     (reading.page, reading.size) = (1, Some(g6_page::Size::new(600, 800)));
     assert!(!super::join_pages(&mut [reading], 0, super::Furniture::Once));
+}
+
+#[test]
+fn what_only_lines_up_is_no_table_and_says_why() {
+    for (page, reason) in [
+        ("[Ames19]    Fees for small boats\n[Birch21]   The north pier\n[Cole22]    Tides of the bay", "a list"),
+        ("Purpose              2\nFees                 2\nRepairs              5", "a table of contents"),
+        ("To:       The board\nFrom:     The clerk\nAbout:    Winter fees", "labels with their values"),
+        ("h     = 2 cos t     (1)\nu     = 4 sin t     (2)", "a formula"),
+        ("Ames               Birch\names@example.org   birch@example.org", "authors"),
+        ("150    135\n100    92\n       68\n50     41", "a chart's scale"),
+    ] {
+        let reading = arrange(typed(page).into());
+        assert_eq!((reading.tables().count(), &reading.blocks[0].reasons[..]), (0, &[reason][..]), "{page}");
+    }
+}
+
+#[test]
+fn a_debit_under_a_credit_is_another_row_though_it_has_no_date() {
+    let page = "\
+Date         Details       Out       In        Balance
+02.03.2026   Refund                  20.00
+             Water         18.20               401.80
+03.03.2026   Light         31.05               370.75";
+    assert!(laid_out(page).contains("| Refund |  | 20.00 |  |\n|  | Water | 18.20 |  | 401.80 |"));
+}
+
+#[test]
+fn scattered_words_and_rules_lose_no_word() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for _ in 0..300 {
+        let mut marks = Marks::default();
+        for _ in 0..random.usize(..60) {
+            let (left, top, size) = (random.u32(..12) * 45, random.u32(..14) * 22, random.u32(1..30));
+            let text = ["Tea", "and", "4.20", "1.", "•", "Sum:", "7", "150"][random.usize(..8)];
+            let rect = Rect::new(left, top, left + random.u32(..60), top + size);
+            marks.words.push(Word::new(text.into(), 1.0, rect, size as f32));
+        }
+        for _ in 0..random.usize(..16) {
+            let (x, y, length) = (random.u32(..6) * 90, random.u32(..7) * 44, random.u32(..7) * 90);
+            marks.rules.push(if random.bool() {
+                Rect::new(x, y, x + length, y)
+            } else {
+                Rect::new(x, y, x, y + length)
+            });
+        }
+        marks.figures.extend(random.bool().then(|| Rect::new(90, 44, 300, 200)));
+        let (count, mut pages) = (marks.words.len(), [arrange(marks)]);
+        join_pages(&mut pages, 0, Furniture::Once);
+        assert_eq!(pages[0].words.len(), count);
+    }
 }

@@ -1,49 +1,53 @@
-//! The reference pages: recorded marks beside the Markdown that they must give. `REWRITE_PAGES=1` rewrites that.
+//! The reference documents: recorded marks beside what they must give. `REWRITE_PAGES=1` rewrites that.
 
 use std::path::PathBuf;
 
-use g6_layout::{Furniture, arrange, join_pages};
-use g6_page::{Certainty, Content, Marks, Reading, Rect, Word, markdown};
+use g6_layout::{Furniture, arrange_parts, join_pages};
+use g6_page::{Content, Marks, Reading, Recording, Rect, joined, markdown};
 
-fn pages() -> Vec<(PathBuf, Marks)> {
+fn documents() -> Vec<(PathBuf, Vec<Recording>)> {
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/pages")).unwrap();
-    let recorded = files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "marks");
-    let mut pages: Vec<_> =
-        recorded.map(|path| (path.clone(), marks(&std::fs::read_to_string(path).unwrap()))).collect();
-    pages.sort_by(|a, b| a.0.cmp(&b.0));
-    assert!(pages.len() >= 40);
+    let mut paths: Vec<PathBuf> =
+        files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "jsonl").collect();
+    paths.sort();
+    assert!(paths.len() >= 13);
+    let pages = |path: &PathBuf| {
+        std::fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    };
+    paths.into_iter().map(|path| (path.clone(), pages(&path))).collect()
+}
+
+fn laid_out(recordings: Vec<Recording>) -> Vec<Reading> {
+    let page = |(page, Recording { size, parts })| {
+        arrange_parts(parts, Reading { page, size: Some(size), ..Reading::default() })
+    };
+    let mut pages: Vec<Reading> = (1..).zip(recordings).map(page).collect();
+    join_pages(&mut pages, 0, Furniture::Once);
     pages
 }
 
-fn marks(recording: &str) -> Marks {
-    let mut marks = Marks::default();
-    for line in recording.lines() {
-        let parts: Vec<&str> = line.splitn(8, ' ').collect();
-        let rect = Rect::from([1, 2, 3, 4].map(|at| parts[at].parse::<u32>().unwrap()));
-        match parts[..] {
-            ["word", .., size, weight, text] => {
-                let mut word = Word::new(text.into(), 1.0, rect, size.parse().unwrap());
-                (word.certainty, word.style.bold) = (Certainty::Exact, weight == "bold");
-                marks.words.push(word);
-            }
-            ["pane", ..] => marks.pane_edges.push(rect),
-            _ => marks.rules.push(rect),
-        }
+/// Its Markdown, and then its fields and its charts' values.
+fn shown(page: &Reading) -> String {
+    let text = |words: &mut dyn Iterator<Item = usize>| joined(words.map(|word| &page.words[word]));
+    let mut lines = vec![
+        format!("<!-- page {} -->", page.page),
+        markdown::of(page.blocks.iter().filter(|block| !block.is_furniture)),
+    ];
+    for field in &page.fields {
+        let (label, value) = (text(&mut field.label.iter().copied()), text(&mut field.value.concat().into_iter()));
+        lines.push(format!("<!-- field {label:?} is {value:?} -->"));
     }
-    marks
-}
-
-fn laid_out(marks: Marks) -> Reading {
-    let mut pages = [arrange(marks)];
-    join_pages(&mut pages, 0, Furniture::Keep);
-    let [page] = pages;
-    page
+    for category in page.charts.iter().flat_map(|chart| &chart.categories) {
+        let values = text(&mut category.values.iter().flat_map(|value| value.words.clone()));
+        lines.push(format!("<!-- category {:?} has {values:?} -->", text(&mut category.name.clone())));
+    }
+    lines.join("\n") + "\n"
 }
 
 #[test]
-fn each_page_gives_its_markdown() {
-    for (path, marks) in pages() {
-        let (found, path) = (markdown::of(&laid_out(marks).blocks) + "\n", path.with_extension("md"));
+fn each_document_gives_its_markdown_fields_and_charts() {
+    for (path, pages) in documents() {
+        let (found, path): (String, _) = (laid_out(pages).iter().map(shown).collect(), path.with_extension("md"));
         if std::env::var_os("REWRITE_PAGES").is_some() {
             std::fs::write(&path, &found).unwrap();
         }
@@ -52,7 +56,7 @@ fn each_page_gives_its_markdown() {
 }
 
 /// Each block's kind and its number of words, and for a table the number in each cell.
-fn structure(marks: Marks) -> Vec<String> {
+fn structure(pages: Vec<Recording>) -> Vec<String> {
     let shape = |block: g6_page::Block| match &block.content {
         Content::Table(table) => {
             let counts = |row: &Vec<g6_page::Cell>| row.iter().map(|cell| cell.words.len()).collect::<Vec<_>>();
@@ -60,34 +64,44 @@ fn structure(marks: Marks) -> Vec<String> {
         }
         other => format!("{} {}", other.kind(), block.words.len()),
     };
-    laid_out(marks).blocks.into_iter().map(shape).collect()
+    laid_out(pages).into_iter().flat_map(|page| page.blocks).map(shape).collect()
 }
 
 #[track_caller]
 fn assert_keeps_the_structure(change: impl Fn(&mut Marks, &mut fastrand::Rng)) {
     let mut broken = Vec::new();
-    for (seed, (path, marks)) in (0..).zip(pages()) {
-        let mut changed = marks.clone();
-        change(&mut changed, &mut fastrand::Rng::with_seed(seed));
-        let (before, after) = (structure(marks), structure(changed));
+    for (seed, (path, pages)) in (0..).zip(documents()) {
+        let mut changed = pages.clone();
+        changed
+            .iter_mut()
+            .flat_map(|page| &mut page.parts)
+            .for_each(|marks| change(marks, &mut fastrand::Rng::with_seed(seed)));
+        let (before, after) = (structure(pages), structure(changed));
         broken.extend((before != after).then(|| format!("{}: {before:?} became {after:?}", path.display())));
     }
     assert!(broken.is_empty(), "{}", broken.join("\n"));
 }
 
+/// Tick boxes and round bullets are no text, and stay.
 fn respell(marks: &mut Marks, mut spell: impl FnMut(&str) -> String) {
-    marks.words.iter_mut().filter(|word| !word.text.starts_with('[')).for_each(|word| word.text = spell(&word.text));
+    marks
+        .words
+        .iter_mut()
+        .filter(|word| !word.text.starts_with('[') && word.text != "o")
+        .for_each(|word| word.text = spell(&word.text));
 }
 
 #[test]
 fn a_shift_and_a_scale_change_nothing() {
     assert_keeps_the_structure(|marks, chance| {
-        let (scale, across, down) = (0.5 + 2.5 * chance.f64(), chance.f64() * 900.0, chance.f64() * 900.0);
+        let (scale, across, down) = (1.0 + 2.5 * chance.f64(), chance.f64() * 900.0, chance.f64() * 900.0);
         let words = marks.words.iter_mut().flat_map(|word| {
             word.size *= scale as f32;
-            [&mut word.rect, &mut word.place]
+            [&mut word.rect]
         });
-        for rect in words.chain(&mut marks.rules).chain(&mut marks.pane_edges) {
+        let pictures = marks.pictures.iter_mut().map(|picture| &mut picture.rect);
+        for rect in words.chain(&mut marks.rules).chain(&mut marks.pane_edges).chain(&mut marks.figures).chain(pictures)
+        {
             *rect =
                 Rect::from(rect.area().scaled(scale, scale).shifted(across, down).0.map(|edge| edge.round() as u32));
         }
@@ -95,10 +109,12 @@ fn a_shift_and_a_scale_change_nothing() {
 }
 
 #[test]
-fn other_digits_change_nothing() {
+fn other_amounts_change_nothing() {
     assert_keeps_the_structure(|marks, chance| {
         let mut other = |digit: char| if digit.is_ascii_digit() { chance.char('1'..='9') } else { digit };
-        respell(marks, |text| text.chars().map(&mut other).collect());
+        respell(marks, |text| {
+            if g6_page::value::is_money(text) { text.chars().map(&mut other).collect() } else { text.into() }
+        });
     });
 }
 

@@ -5,11 +5,10 @@ use std::ops::Range;
 use g6_page::{Block, Cell, Content, Passage, Reading, Rect, Table, Word};
 
 use super::furniture::Margin;
+use crate::metrics::WIDEST_SPACE;
 
 /// Blocks that may stand between two parts with the same header, such as "continued" or an account's number.
 const MOST_BETWEEN: usize = 3;
-/// In font sizes: a blank that parts two cells of a lone row.
-const BETWEEN_CELLS: f32 = 0.9;
 
 pub fn join(pages: &mut [Reading], margins: &[Vec<Margin>]) {
     for at in 1..pages.len() {
@@ -36,7 +35,8 @@ pub fn join(pages: &mut [Reading], margins: &[Vec<Margin>]) {
 
 fn body(page: &Reading, margins: &[Margin]) -> Vec<usize> {
     let is_body = |&block: &usize| {
-        margins.iter().all(|margin| margin.block != block) && !matches!(page.blocks[block].content, Content::Stamp(_))
+        margins.iter().all(|margin| margin.block != block)
+            && !matches!(page.blocks[block].content, Content::Stamp(_) | Content::Picture)
     };
     (0..page.blocks.len()).filter(is_body).collect()
 }
@@ -50,7 +50,7 @@ fn lone_row(page: &Reading, block: usize) -> Option<Table> {
     let (words, mut table) = (page.blocks[block].words.clone(), Table { rows: vec![Vec::new()], ..Table::default() });
     page.lines.iter().find(|line| line.words == words)?;
     let numbers: Vec<usize> = words.collect();
-    for cell in numbers.chunk_by(|&a, &b| page.words[a].gap_to(&page.words[b]) < BETWEEN_CELLS * page.words[a].size) {
+    for cell in numbers.chunk_by(|&a, &b| page.words[a].gap_to(&page.words[b]) < WIDEST_SPACE * page.words[a].size) {
         let words = || cell.iter().map(|&word| &page.words[word]);
         let rect = words().map(|word| word.rect).reduce(Rect::union)?;
         let place = words().map(|word| word.place).reduce(Rect::union);

@@ -2,16 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use g6_page::{Block, Certainty, Content, Passage, ReadBy, Reading, Word, pattern, words};
+use g6_page::{Block, Content, Passage, ReadBy, Reading, Word, pattern, words};
+
+use crate::metrics::{BREAK, FEWEST_ALIKE, LARGER, is_exact, usual_size};
 
 /// Of the page's height: how far from its edge a header or a footer may reach.
 const MARGIN: f32 = 0.11;
-/// In font sizes: a blank this wide parts the pieces of a header, such as its title and its page number.
-const WIDE_BLANK: f32 = 1.5;
 /// A longer text that repeats is the content of a form.
 const MOST_WORDS: usize = 60;
-/// Of the page's usual size. Larger type is a title, which several slides may share.
-const LARGEST: f32 = 1.25;
 /// How far a number within a footer may be from the file's count of pages. Further off it is an invoice's number.
 const FURTHEST_COUNT: i64 = 30;
 
@@ -46,16 +44,27 @@ pub fn find(pages: &[Reading]) -> Vec<Vec<Margin>> {
     margins
 }
 
+/// A piece is given where it first appears, and again where something else has stood in its place since.
 pub fn leave_out(pages: &mut [Reading], margins: &[Vec<Margin>]) -> bool {
-    let (mut given, mut is_any_left_out) = (HashSet::new(), false);
-    for (page, margins) in pages.iter_mut().zip(margins) {
+    let mut pages_with: HashMap<&String, Vec<usize>> = HashMap::new();
+    for (at, margins) in margins.iter().enumerate() {
+        margins
+            .iter()
+            .flat_map(|margin| &margin.pieces)
+            .for_each(|piece| pages_with.entry(&piece.key).or_default().push(at));
+    }
+    let mut is_any_left_out = false;
+    for (at, margins) in margins.iter().enumerate() {
+        let mut on_this_page = HashSet::new();
         for Margin { block, pieces } in margins {
-            let block = &mut page.blocks[*block];
+            let is_new =
+                |piece: &&Piece| !piece.is_page_number && !still_holds(pages, at, *block, &pages_with[&piece.key]);
             let new: Vec<&Piece> =
-                pieces.iter().filter(|piece| !piece.is_page_number && given.insert(&piece.key)).collect();
+                pieces.iter().filter(is_new).filter(|piece| on_this_page.insert(&piece.key)).collect();
             is_any_left_out |= new.len() < pieces.len();
+            let block = &mut pages[at].blocks[*block];
             block.is_furniture = new.is_empty();
-            if !new.is_empty() && (new.len() < pieces.len() || matches!(block.content, Content::Heading { .. })) {
+            if !new.is_empty() && new.len() < pieces.len() {
                 block.content = Content::Paragraph(Passage::unwrapped(new.into_iter().map(|piece| piece.text.clone())));
             }
         }
@@ -63,24 +72,38 @@ pub fn leave_out(pages: &mut [Reading], margins: &[Vec<Margin>]) -> bool {
     is_any_left_out
 }
 
+/// Whether a piece of this block was given already, and nothing has replaced it. `with_it` are the pages that have it.
+fn still_holds(pages: &[Reading], at: usize, block: usize, with_it: &[usize]) -> bool {
+    let Some(&last) = with_it[..with_it.partition_point(|&page| page < at)].last() else { return false };
+    let (own, between) = (&pages[at].blocks[block], &pages[last + 1..at]);
+    // A book's left and right pages have their own headers.
+    let alternates =
+        between.len() == 1 && with_it.len() >= FEWEST_ALIKE && with_it.windows(2).all(|two| (two[1] - two[0]) % 2 == 0);
+    let stands_in_its_place =
+        |other: &Block| other.place.meets(own.place) && other.place.height() < 2 * own.place.height();
+    matches!(own.content, Content::Stamp(_))
+        || alternates
+        || !between.iter().flat_map(|page| &page.blocks).any(stands_in_its_place)
+}
+
 fn candidates(page: &Reading) -> Vec<Margin> {
     let Some(size) = page.size else { return Vec::new() };
-    let (height, body_size) = (page.turn.size(size).height as f32, crate::runs::usual_size(page.words.iter()));
+    let (height, body_size) = (page.turn.size(size).height as f32, usual_size(page.words.iter()));
     let is_candidate = |block: &Block| {
         let (place, words) =
             (page.turn.turned_rect(block.place.intersection(size.rect()), size), &page.words[block.words.clone()]);
         let is_at_an_edge = (place.bottom as f32) < MARGIN * height || place.top as f32 > (1.0 - MARGIN) * height;
-        let is_a_logo =
-            page.read_by.contains(&ReadBy::TextLayer) && words.iter().all(|word| word.certainty < Certainty::Exact);
+        let is_a_logo = page.read_by.contains(&ReadBy::TextLayer) && words.iter().all(|word| !is_exact(word));
+        // Larger type is a title, which several slides may share.
         let is_small =
-            words.len() <= MOST_WORDS && (is_a_logo || crate::runs::usual_size(words.iter()) < LARGEST * body_size);
+            words.len() <= MOST_WORDS && (is_a_logo || usual_size(words.iter()) < LARGER * LARGER * body_size);
         let has_money = || words.iter().any(|word| g6_page::value::is_money(&word.text));
         matches!(block.content, Content::Stamp(_))
-            || (is_at_an_edge && is_small && page.blocks.len() > 1 && !has_money())
+            || (is_at_an_edge && !words.is_empty() && is_small && page.blocks.len() > 1 && !has_money())
     };
     let margin = |(at, block): (usize, &Block)| {
         let is_one_piece =
-            |a: &Word, b: &Word| a.rect.intersection(b.rect).height() > 0 && a.gap_to(b) < WIDE_BLANK * a.size;
+            |a: &Word, b: &Word| a.rect.intersection(b.rect).height() > 0 && a.gap_to(b) < BREAK * a.size;
         Margin {
             block: at,
             pieces: page.words[block.words.clone()]

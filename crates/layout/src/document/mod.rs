@@ -2,9 +2,11 @@
 
 mod continued;
 mod furniture;
-mod levels;
+mod headings;
 
 use g6_page::Reading;
+
+pub use self::headings::HeadingCandidate;
 
 /// What to do with page numbers, and with headers and footers that repeat.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,7 +20,11 @@ pub enum Furniture {
 pub fn join_pages(pages: &mut [Reading], context: usize, wanted: Furniture) -> bool {
     let margins = furniture::find(pages);
     continued::join(pages, &margins);
-    let is_left_out = wanted == Furniture::Once && furniture::leave_out(&mut pages[context..], &margins[context..]);
-    levels::assign(pages, &margins);
-    is_left_out
+    headings::mark(pages, &margins);
+    wanted == Furniture::Once && furniture::leave_out(&mut pages[context..], &margins[context..])
+}
+
+/// For training the classifier of headings.
+pub fn heading_candidates(pages: &[Reading]) -> Vec<HeadingCandidate> {
+    headings::candidates(pages, &furniture::find(pages))
 }
