@@ -102,6 +102,9 @@ async fn only_a_small_picture_in_a_page_of_text_is_left_unread_and_named() {
         (with_a_picture("A covering note", 200, 100), json!({})),
     ] {
         let reply = server.on("ctx_vision.read_text", file, arguments.clone()).await;
-        assert!(!reply.result().to_string().contains("picture") && !reply.card().contains("`figures`"), "{arguments}");
+        let result = reply.result().to_string();
+        assert!(!result.contains("<!-- picture") && !reply.card().contains("`figures`"), "{arguments}: {result}");
+        // This server has no reader, so a picture that it wants to read is named as unread.
+        assert!(result.contains("unread"), "{arguments}: {result}");
     }
 }

@@ -268,7 +268,7 @@ fn what_only_lines_up_is_no_table_and_says_why() {
         ("To:       The board\nFrom:     The clerk\nAbout:    Winter fees", "labels with their values"),
         ("h     = 2 cos t     (1)\nu     = 4 sin t     (2)", "a formula"),
         ("Ames               Birch\names@example.org   birch@example.org", "authors"),
-        ("150    135\n100    92\n       68\n50     41", "a chart's scale"),
+        ("150    135\n       118\n100    92\n       68\n50     41", "a chart's scale"),
     ] {
         let reading = arrange(typed(page).into());
         assert_eq!((reading.tables().count(), &reading.blocks[0].reasons[..]), (0, &[reason][..]), "{page}");
