@@ -108,7 +108,9 @@ impl Junction<'_> {
             (follows_a_rule(self.before, row, page), |row: &Row| row.iter().any(|run| run.is_figure));
         if let [title] = above {
             // A page's title may have buttons or a date beside it.
-            let heads_its_card = is_ruled_off && row.len() > title.len() && !has_figures(row);
+            let is_a_header = row.iter().all(Run::is_bold) && row.len() > 2 * title.len()
+                || self.below.is_some_and(|below| follows_a_rule(row, below, page));
+            let heads_its_card = (is_ruled_off || is_a_header) && row.len() > title.len() && !has_figures(row);
             return follows_a_break && (title[0].size > LARGER * LARGER * size_of_row(row) || heads_its_card);
         }
         let is_at_the_foot = bounds(row).bottom >= page.metrics.text.bottom;

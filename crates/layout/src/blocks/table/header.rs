@@ -45,9 +45,8 @@ fn has_figures(row: &[Cell]) -> bool {
     let is_figure = |cell: &Cell| {
         let text = cell.text.to_string();
         let is_year = value::is_year(&text);
-        let is_a_value =
-            |written: Written| written.is_date() || !text.contains(char::is_alphabetic) || value::is_money(&text);
-        !is_year && Written::of(&text, Notation::default()).is_some_and(is_a_value)
+        let is_a_value = |written: Written| written.is_date() || !text.contains(char::is_alphabetic);
+        value::is_money(&text) || (!is_year && Written::of(&text, Notation::default()).is_some_and(is_a_value))
     };
     row[1..].iter().any(is_figure)
 }

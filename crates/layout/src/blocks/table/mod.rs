@@ -192,7 +192,8 @@ impl Plan {
         length(edge) * 2 > self.rules.upright.iter().map(|rule| rule.span.len()).max().unwrap_or(0)
     }
 
-    /// In a grid, a cell that is as tall as several rows has its text in the first of them.
+    /// In a grid, a cell that is as tall as several rows has its text in the first of them. An amount stays in
+    /// the row that it is level with, since a photo's rules break off.
     fn raise_tall_cells(&self, cells: &mut [Vec<Cell>], rows: &[Range<usize>], lines: &[Line]) {
         for (at, column) in self.columns.iter().enumerate().filter(|_| self.has_grid) {
             let x = column.start.midpoint(column.end);
@@ -209,7 +210,8 @@ impl Plan {
                 let is_one_text = filled.len() <= 1
                     || (filled.iter().filter(|row| has_figures(row)).count() < 2
                         && (filled[1..].iter().all(goes_on) || (tall[0] == 0 && tall.len() <= header::MOST_ROWS)));
-                if is_one_text && !filled.is_empty() {
+                let is_money = |&row: &usize| g6_page::value::is_money(&cells[row][at].text.to_string());
+                if is_one_text && !filled.is_empty() && !filled.iter().any(is_money) {
                     let parts: Vec<Cell> = filled.iter().map(|&row| std::mem::take(&mut cells[row][at])).collect();
                     let words = parts.iter().flat_map(|part| &part.words).copied().collect();
                     let (columns, text) =
