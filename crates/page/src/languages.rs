@@ -37,6 +37,7 @@ struct Language {
     #[serde(default)]
     wrappers: Vec<String>,
     senses: BTreeMap<String, Vec<String>>,
+    titles: BTreeMap<String, Vec<String>>,
 }
 
 /// How the countries of a language write figures, as far as they agree.
@@ -68,6 +69,8 @@ pub struct Known {
     pub wrappers: HashSet<String>,
     /// Each phrase, without accents and spaces, and the English words that it stands for.
     pub senses: HashMap<String, Vec<String>>,
+    /// For each kind of paper, its titles without accents.
+    pub titles: HashMap<String, Vec<String>>,
 }
 
 pub static KNOWN: LazyLock<Known> = LazyLock::new(|| {
@@ -104,6 +107,9 @@ impl Known {
         }
         self.containers.extend(language.containers);
         self.wrappers.extend(language.wrappers);
+        for (kind, titles) in language.titles {
+            self.titles.entry(kind).or_default().extend(titles.iter().map(|title| without_accents(title)));
+        }
         for (sense, phrases) in language.senses {
             for phrase in phrases {
                 let spelling = without_accents(&phrase).replace([' ', '\''], "");

@@ -34,5 +34,5 @@ pub use self::orientation::Orientation;
 pub use self::passage::{Passage, Span};
 pub use self::table::{Cell, Table};
 pub use self::text::clip;
-pub use self::tree::{Block, Content, Line, QrCode, ReadBy, Reading};
+pub use self::tree::{Block, Content, InvoiceData, Line, QrCode, ReadBy, Reading};
 pub use self::word::{Certainty, NOT_TICKED, Style, TICKED, Word, joined, typed};

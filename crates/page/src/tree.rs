@@ -96,6 +96,18 @@ pub struct QrCode {
     pub place: Rect,
 }
 
+/// What an e-invoice says of itself, as text from its file. Its date is an ISO date.
+#[derive(Clone, Debug, Default, Serialize, serde::Deserialize)]
+pub struct InvoiceData {
+    pub number: Option<String>,
+    pub date: Option<String>,
+    pub is_a_credit_note: bool,
+    pub seller: Option<String>,
+    pub currency: Option<String>,
+    pub tax: Option<String>,
+    pub total: Option<String>,
+}
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Reading {
     /// From 1.
@@ -118,6 +130,8 @@ pub struct Reading {
     /// Places that look like text and were not read, in source pixels.
     pub unread: Vec<Rect>,
     pub codes: Vec<QrCode>,
+    /// Only the first page has its file's.
+    pub invoice_data: Option<Box<InvoiceData>>,
     pub read_by: Vec<ReadBy>,
     /// What makes the source's text upright.
     pub turn: Orientation,

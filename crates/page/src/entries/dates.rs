@@ -1,11 +1,11 @@
 //! What a date's label, its column and its document add to it: that it is one, its century, and its year.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use jiff::{ToSpan, civil};
 
-use super::list::{Entries, EntryId};
+use super::list::{CellAt, Entries, EntryId};
 use crate::value::{self, Date, Value};
 use crate::wording::Term;
 
@@ -16,21 +16,29 @@ const BORN_IN_EITHER_CENTURY: Range<u32> = 2020..2040;
 
 impl Entries<'_> {
     pub(super) fn complete_dates(&mut self) {
+        let opens_its_cell = |figure: &EntryId| self[*figure].is_date() && !self[*figure].is_among_words;
+        let with_dates: HashSet<CellAt> =
+            self.figures().filter(opens_its_cell).filter_map(|date| self[date].cell).collect();
         for figure in self.figures() {
-            if let Some(meanings) = self.as_a_dotted_day(figure).or_else(|| self.as_a_birth(figure)) {
+            if let Some(meanings) = self.as_a_short_day(figure, &with_dates).or_else(|| self.as_a_birth(figure)) {
                 self[figure].set_meanings(meanings);
             }
         }
     }
 
-    /// "14.03" is a day under a heading that says so, and nothing else.
-    fn as_a_dotted_day(&self, figure: EntryId) -> Option<Vec<Value>> {
+    /// "14.03" and "8/2" are days under a heading that says so. "8/2" is one among other dates with no heading too.
+    fn as_a_short_day(&self, figure: EntryId, with_dates: &HashSet<CellAt>) -> Option<Vec<Value>> {
         let [number] = &self.text.atoms[self[figure].atoms()] else { return None };
-        let heading = self.heading(figure).filter(|_| number.unit.is_none() && !self[figure].is_among_words)?;
+        let column = self[figure].cell.filter(|_| number.unit.is_none() && !self[figure].is_among_words)?;
         let names_a_day = |token: &crate::wording::Token| token.is(&[Term::Date]) || token.sense == "valuta";
-        let is_of_days =
-            heading.tokens.iter().any(names_a_day) && heading.has_only(&[Term::Date]) && heading.tokens.len() <= 2;
-        Some(vec![Value::Date(value::dotted_day(&number.text).filter(|_| is_of_days)?)])
+        let is_headed_so = self.heading(figure).is_some_and(|heading| {
+            heading.tokens.iter().any(names_a_day) && heading.has_only(&[Term::Date]) && heading.tokens.len() <= 2
+        });
+        let mut days = Vec::from_iter(value::dotted_day(&number.text).filter(|_| is_headed_so));
+        if is_headed_so || (with_dates.contains(&column) && self.heading(figure).is_none()) {
+            days.extend(value::slashed_day(&number.text, self.text.notation_at(self[figure].atoms().start)));
+        }
+        (!days.is_empty()).then(|| days.into_iter().map(Value::Date).collect())
     }
 
     /// Nobody is born in the future.

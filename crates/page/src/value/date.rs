@@ -94,9 +94,20 @@ pub fn dotted_day(number: &str) -> Option<Date> {
 
 /// "02/07" with its day first, and with its month first. "1/2" is a fraction.
 fn both_without_year(number: &str) -> [Option<Date>; 2] {
-    let Some((first, second)) = number.split_once('/').filter(|_| (4..=5).contains(&number.len())) else {
-        return [None; 2];
-    };
+    if number.len() > "1/2".len() { in_both_orders(number) } else { [None; 2] }
+}
+
+/// What "8/2" may mean where it is known to be a day.
+pub fn slashed_day(number: &str, notation: Notation) -> Vec<Date> {
+    match (in_both_orders(number), notation.day_first_without_year) {
+        ([Some(european), Some(american)], None) if european != american => vec![european, american],
+        ([_, Some(american)], Some(false)) | ([None, Some(american)], _) => vec![american],
+        ([european, _], _) => Vec::from_iter(european),
+    }
+}
+
+fn in_both_orders(number: &str) -> [Option<Date>; 2] {
+    let Some((first, second)) = number.split_once('/') else { return [None; 2] };
     [(second, first), (first, second)].map(|(month, day)| without_year(small(month)?, day))
 }
 
@@ -115,13 +126,10 @@ pub fn whole_or_partial(atoms: &[Atom], notation: Notation) -> Option<(Vec<Date>
     if let Some(day) = dotted_day(&atoms[0].text).filter(|_| atoms[0].ends_with_a_point && notation.has_dotted_days) {
         return Some((vec![day], 1));
     }
-    let partial = match (both_without_year(&atoms[0].text), notation.day_first_without_year) {
-        ([None, None], _) => return day_and_month_in_words(atoms).map(|date| (vec![date], 2)),
-        ([Some(european), Some(american)], None) if european != american => vec![european, american],
-        ([_, Some(american)], Some(false)) | ([None, Some(american)], _) => vec![american],
-        ([Some(european), _], _) => vec![european],
-    };
-    Some((partial, 1))
+    match both_without_year(&atoms[0].text) {
+        [None, None] => day_and_month_in_words(atoms).map(|date| (vec![date], 2)),
+        _ => Some((slashed_day(&atoms[0].text, notation), 1)),
+    }
 }
 
 fn ends_a_date(atom: &Atom) -> bool {

@@ -20,10 +20,10 @@ use std::ops::Range;
 
 pub use self::amount::Amount;
 use self::atoms::Atom;
-pub use self::date::{Date, dotted_day, has_a_short_year};
+pub use self::date::{Date, dotted_day, has_a_short_year, slashed_day};
 pub use self::doubt::Doubt;
 pub use self::keys::{Key, key_of_amount};
-pub use self::notation::Notation;
+pub use self::notation::{Notation, has_us_dollars};
 pub use self::sign::{Side, Sign};
 pub use self::unit::Unit;
 

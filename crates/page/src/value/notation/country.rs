@@ -52,6 +52,34 @@ impl Country {
     }
 }
 
+/// Whether a bare "$" is the US dollar: there is an American address, and no sign of another country with a dollar.
+pub fn has_us_dollars(atoms: &[Atom]) -> bool {
+    /// Countries, their taxes and their business numbers.
+    const OF_OTHER_DOLLARS: [&str; 16] = [
+        "canada",
+        "australia",
+        "zealand",
+        "singapore",
+        "hong",
+        "mexico",
+        "méxico",
+        "gst",
+        "hst",
+        "pst",
+        "qst",
+        "tps",
+        "iva",
+        "vat",
+        "abn",
+        "rfc",
+    ];
+    let is_a_canadian_postcode =
+        |six: &[Atom]| six.iter().enumerate().all(|(at, atom)| atom.text.len() == 1 && atom.is_number == (at % 2 == 1));
+    atoms.windows(3).any(is_a_us_address)
+        && !atoms.iter().any(|atom| OF_OTHER_DOLLARS.contains(&atom.text.as_str()))
+        && !atoms.windows(6).any(is_a_canadian_postcode)
+}
+
 /// A town, a state and a ZIP code. In "28001 Madrid" or "MI 20121 Milano", the town comes last.
 fn is_a_us_address(three: &[Atom]) -> bool {
     let [town, state, code] = three else { return false };

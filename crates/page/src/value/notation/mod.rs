@@ -8,6 +8,7 @@ mod signs;
 use std::cell::LazyCell;
 
 use self::country::Country;
+pub use self::country::has_us_dollars;
 use self::signs::Signs;
 use super::atoms::Atom;
 use super::{Sign, Unit};
