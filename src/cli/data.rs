@@ -12,7 +12,7 @@ use super::{Person, output};
 use crate::error::{Code, Error, Result};
 use crate::ops::ctx_vision::extract_data::{self, Extracted};
 use crate::ops::ctx_vision::save::papers;
-use crate::ops::ctx_vision::save::rows::{self, Duplicates, Row};
+use crate::ops::ctx_vision::save::rows::{self, Doubts, Duplicates, Row};
 use crate::ops::reading::ReaderChoice;
 use crate::read::Lacking;
 use crate::reply::{Reply, Risk};
@@ -72,8 +72,11 @@ pub async fn run(person: &Person, data: &Data) -> Result<bool> {
 
 impl Run<'_> {
     async fn fill_csv(&self, out: &Path) -> Result<Tally> {
-        let (mut ledger, mut tally, mut duplicates) =
-            (Ledger::open(out, &self.fields)?, Tally::default(), Duplicates::default());
+        let (mut ledger, mut tally, mut duplicates) = (
+            Ledger::open(out, &self.fields, if self.data.schema.is_none() { &papers::OPTIONAL_COLUMNS } else { &[] })?,
+            Tally::default(),
+            Duplicates::default(),
+        );
         for path in &self.batch.files {
             let (file, hash) = (path.to_string_lossy(), hash_of(path).ok());
             let earlier = hash.as_deref().map(|hash| ledger.rows_with(hash)).unwrap_or_default();
@@ -87,7 +90,7 @@ impl Run<'_> {
                 None => self.rows_of(&file).await?,
             };
             rows.iter_mut().filter(|_| earlier.is_empty()).for_each(|row| _ = duplicates.mark(row));
-            let hash = hash.filter(|_| rows.iter().all(is_answered));
+            let hash = hash.filter(|_| rows.iter().all(|row| !row.is_unread));
             ledger.add(&mut rows, hash.as_deref())?;
             self.report(&rows, &mut tally);
         }
@@ -114,14 +117,14 @@ impl Run<'_> {
             rows.iter_mut().for_each(|row| _ = duplicates.mark(row));
             self.report(&rows, &mut tally);
         }
-        output::write(out, &Kind::Xlsx.bytes(&[rows::sheet(all, &self.fields)])?, self.data.overwrite)?;
+        output::write(out, &Kind::Xlsx.bytes(&rows::sheets(all, &self.fields, Kind::Xlsx))?, self.data.overwrite)?;
         Ok(tally)
     }
 
     fn report(&self, rows: &[Row], tally: &mut Tally) {
         for row in rows {
             let doubts = row.all_doubts().join("; ");
-            match is_answered(row) {
+            match !row.is_unread {
                 true => {
                     (tally.added, tally.doubted) = (tally.added + 1, tally.doubted + usize::from(!doubts.is_empty()))
                 }
@@ -136,7 +139,7 @@ impl Run<'_> {
     fn copy_of(&self, twin: &Earlier, file: &str) -> Row {
         let cells = self.fields.iter().cloned().zip(twin.cells.iter().map(|cell| Content::text(cell).into())).collect();
         let doubts = vec![format!("Same content as {}. {}", twin.file, twin.doubts).trim_end().into()];
-        Row { file: file.into(), cells, doubts, content: None }
+        Row { file: file.into(), cells, doubts, ..Row::default() }
     }
 
     /// Each has a cell for every field, unless it could not be read. An error is one that every document would meet.
@@ -185,6 +188,7 @@ impl Run<'_> {
         let (checks, sums) =
             found.grounded.as_ref().map_or((&[][..], &[][..]), |grounded| (&grounded.checks, &grounded.sums));
         let mut row = Row { doubts: rows::doubts_of(sums), file: file.into(), ..Row::default() };
+        let doubts = Doubts::of(checks);
         for field in &self.fields {
             let (value, pointer) = match schema["properties"].get(field) {
                 Some(_) => (&found.data[field], rows::pointer_to(field)),
@@ -196,7 +200,8 @@ impl Run<'_> {
                 .filter(|_| self.data.csv.is_some())
                 .map_or_else(|| Content::of_member(field, value), Content::text);
             let name = if pointer.is_empty() { "" } else { field };
-            row.cells.push((field.clone(), rows::checked_cell(content, name, &pointer, checks)));
+            row.add_list(field, value, &pointer, &doubts);
+            row.cells.push((field.clone(), doubts.cell(content, name, &pointer)));
         }
         row.doubts.extend(match &found.grounded {
             Some(grounded) => grounded.checks.is_empty().then(|| "the model found no values".into()),
@@ -238,10 +243,6 @@ impl Run<'_> {
             _ => Ok(reply),
         }
     }
-}
-
-fn is_answered(row: &Row) -> bool {
-    !row.doubts.first().is_some_and(|doubt| doubt.starts_with("not read"))
 }
 
 /// A command's argument as the op's.

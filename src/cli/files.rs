@@ -7,8 +7,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::output;
-use crate::document::sniff;
 use crate::error::{Code, Result};
+use crate::ops::folder::{Folder, NO_DOCUMENT, Skipped};
 use crate::reply::Reply;
 use crate::source::unreadable;
 use crate::{text, work};
@@ -58,33 +58,20 @@ impl Batch {
     }
 }
 
-/// The path itself, or the documents directly inside a folder, by name. What is left out is named.
+/// The path itself, or the documents in a folder and its subfolders, as the ops find them. What is left out is named.
 fn documents_at(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let entries = path.read_dir().map_err(|error| unreadable(&path.to_string_lossy(), &error))?;
-    let is_hidden = |entry: &std::fs::DirEntry| entry.file_name().to_string_lossy().starts_with('.');
-    let mut inside: Vec<PathBuf> =
-        entries.flatten().filter(|entry| !is_hidden(entry)).map(|entry| entry.path()).collect();
-    inside.sort();
-    let (documents, others): (Vec<_>, Vec<_>) =
-        inside.into_iter().partition(|path| !path.is_dir() && sniff::is_suggested_by(path));
-    for other in others {
-        let reason = if other.is_dir() {
-            "folders inside a folder are not searched"
-        } else {
-            "it is not named as a picture or a PDF"
-        };
-        output::complain(&format!("Skipped {}: {reason}.", other.display()));
+    let Folder { documents, skipped, other_files } = Folder::at(path)?;
+    let others = other_files.into_iter().map(|file| Skipped { file, cause: NO_DOCUMENT.into() });
+    for Skipped { file, cause } in skipped.into_iter().chain(others) {
+        output::complain(&format!("Skipped {}: {cause}", path.join(file).display()));
     }
     if documents.is_empty() {
-        return Err(Code::Input.error(
-            format!("{} holds no pictures or PDFs.", path.display()),
-            "Folders inside it are not searched: name them too.",
-        ));
+        return Err(Code::Input.error(format!("{} holds no pictures or PDFs.", path.display()), "Name another folder."));
     }
-    Ok(documents)
+    Ok(documents.into_iter().map(|entry| entry.path).collect())
 }
 
 /// The text of a file, or of stdin for `-`.

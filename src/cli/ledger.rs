@@ -25,6 +25,8 @@ pub struct Ledger {
     path: PathBuf,
     /// The file, its fields, its doubts and its hash.
     titles: Vec<String>,
+    /// Those of them that a file need not have.
+    optional: &'static [&'static str],
     state: State,
 }
 
@@ -38,7 +40,7 @@ struct State {
     is_as_written: bool,
     separator: u8,
     /// Where each of the titles stands, and how many columns there are.
-    columns: Vec<usize>,
+    columns: Vec<Option<usize>>,
     width: usize,
     records: Vec<Record>,
 }
@@ -60,12 +62,12 @@ fn stamp_of(facts: &Metadata) -> Option<(u64, std::time::SystemTime)> {
 }
 
 impl Ledger {
-    pub fn open(path: &Path, fields: &[String]) -> Result<Self> {
+    pub fn open(path: &Path, fields: &[String], optional: &'static [&'static str]) -> Result<Self> {
         let titles = ["file".into()]
             .into_iter()
             .chain(fields.iter().map(|field| rows::title(field)))
             .chain(["doubts".into(), "content_hash".into()]);
-        let mut ledger = Self { path: path.into(), titles: titles.collect(), state: State::default() };
+        let mut ledger = Self { path: path.into(), titles: titles.collect(), optional, state: State::default() };
         let _lock = ledger.lock()?;
         ledger.refresh()?;
         if ledger.state.stamp.is_none_or(|(length, _)| length == 0) {
@@ -123,7 +125,7 @@ impl Ledger {
     }
 
     fn cell<'a>(&self, record: &'a Record, title: usize) -> &'a str {
-        record.cells.get(self.state.columns[title]).map_or("", |cell| cell.trim())
+        self.state.columns[title].and_then(|column| record.cells.get(column)).map_or("", |cell| cell.trim())
     }
 
     /// A failure into which nobody has typed anything, or a last line that an interruption tore.
@@ -134,7 +136,7 @@ impl Ledger {
             record.cells.iter().filter(|cell| !cell.is_empty()).count() <= 2 && doubts.starts_with("not read");
         let is_torn = record.bytes.end == content.len()
             && !content.ends_with(['\n', '\r'])
-            && (record.cells.len() < columns.len() || !hash.is_empty());
+            && (record.cells.len() < columns.iter().flatten().count() || !hash.is_empty());
         !pattern!("^sha256:[0-9a-f]{64}$").is_match(hash) && (is_untouched || is_torn)
     }
 
@@ -146,9 +148,11 @@ impl Ledger {
         };
         let own = [row.file.clone()].into_iter().chain(row.cells.iter().map(|(_, cell)| spelt(&cell.content)));
         let mut cells = vec![String::new(); self.state.width];
-        self.state.columns.iter().zip(own).for_each(|(&column, cell)| cells[column] = cell);
-        cells[self.state.columns[self.titles.len() - 2]] = row.all_doubts().join("; ");
-        cells[self.state.columns[self.titles.len() - 1]] = hash.unwrap_or_default().into();
+        let fields = own.chain(std::iter::repeat(String::new())).take(self.titles.len() - 2);
+        let all = fields.chain([row.all_doubts().join("; "), hash.unwrap_or_default().into()]);
+        for (column, cell) in self.state.columns.iter().zip(all).filter_map(|(column, cell)| Some(((*column)?, cell))) {
+            cells[column] = cell;
+        }
         String::from_utf8(writing::lines(&[cells], self.state.separator)?).map_err(Error::internal)
     }
 
@@ -212,7 +216,7 @@ impl Ledger {
         Code::Input.error(format!("{} {fault}; it was left as it is.", self.path.display()), remedy)
     }
 
-    /// Nothing unless its first row has all the titles.
+    /// Nothing unless its first row has all the titles that are not optional.
     fn parsed(&self, content: &str, separator: u8) -> Option<State> {
         let mut records = records_in(content, separator, 0);
         let header = (!records.is_empty()).then(|| records.remove(0))?.cells;
@@ -220,7 +224,10 @@ impl Ledger {
             let exact = header.iter().position(|cell| cell == title || *cell == writing::inert(title));
             exact.or_else(|| header.iter().position(|cell| cell.trim().eq_ignore_ascii_case(title)))
         };
-        let columns = self.titles.iter().map(column).collect::<Option<_>>()?;
+        let place = |title: &String| {
+            Some(column(title)).filter(|found| found.is_some() || self.optional.contains(&title.as_str()))
+        };
+        let columns = self.titles.iter().map(place).collect::<Option<_>>()?;
         Some(State { separator, columns, width: header.len(), records, ..State::default() })
     }
 

@@ -12,7 +12,7 @@ use crate::ops::ctx_vision::read_text::PageText;
 use crate::ops::ctx_vision::save::tables;
 use crate::reply::Reply;
 use crate::source::media;
-use crate::workbook::{Kind, csv};
+use crate::workbook::{Kind, Sheet, csv};
 
 pub async fn run(person: &Person, read: &Read) -> Result<bool> {
     let batch = Batch::of(&read.paths);
@@ -47,8 +47,7 @@ pub async fn run(person: &Person, read: &Read) -> Result<bool> {
                 stem += "_";
             }
             if workbook.is_some() {
-                let first = sheets.len() + 1;
-                sheets.extend(tables::sheets(g6_judge::sheets(text.readings()).tables, first));
+                sheets.extend(found_in(text, sheets.len() + 1));
             } else if let Some(folder) = &read.tables {
                 let written = batch.progress.suspend(|| write_tables(text, folder, &stem, read.overwrite));
                 all_read &= written.inspect_err(|error| output::complain(&error.to_string())).is_ok();
@@ -65,7 +64,7 @@ pub async fn run(person: &Person, read: &Read) -> Result<bool> {
         Some(_) if sheets.is_empty() => output::complain("No table was found."),
         Some(path) => {
             output::write(path, &Kind::Xlsx.bytes(&sheets)?, read.overwrite)?;
-            let doubts = crate::text::plural(sheets.iter().map(crate::workbook::Sheet::doubts).sum(), "doubtful cell");
+            let doubts = crate::text::plural(sheets.iter().map(Sheet::doubts).sum(), "doubtful cell");
             output::complain(&format!("Wrote {}, with {doubts}.", path.display()));
         }
         None => {}
@@ -88,6 +87,14 @@ fn print(reply: &Reply, file: Option<&str>) {
     }
 }
 
+/// Says what came of a statement's proof.
+fn found_in(text: &PageText, first: usize) -> Vec<Sheet> {
+    let found = g6_judge::sheets(text.readings());
+    tables::proofs(&found.ledgers).iter().for_each(|proof| output::complain(proof));
+    tables::sheets(found.ledgers, found.tables, first)
+}
+
+/// Each table as it is printed on its page. The doubts about them go into one more file.
 fn write_tables(text: &PageText, folder: &Path, stem: &str, overwrite: bool) -> Result<()> {
     let mut count = 0;
     for reading in text.readings() {
@@ -100,6 +107,24 @@ fn write_tables(text: &PageText, folder: &Path, stem: &str, overwrite: bool) -> 
     }
     if count == 0 {
         output::complain("No table was found.");
+    }
+    let mut doubts = vec![["table", "row", "value", "doubt"].map(String::from).to_vec()];
+    for sheet in found_in(text, 1) {
+        for (row, cell) in sheet.rows.iter().flat_map(|row| row.iter().map(move |cell| (row, cell))) {
+            let whole = || row.iter().map(|own| own.content.to_string()).collect::<Vec<_>>().join(" | ");
+            doubts.extend(
+                cell.doubt.clone().map(|doubt| vec![sheet.name.clone(), whole(), cell.content.to_string(), doubt]),
+            );
+        }
+    }
+    if doubts.len() > 1 {
+        let path = folder.join(format!("{stem}-doubts.csv"));
+        output::write(&path, &[csv::BYTE_ORDER_MARK, &csv::lines(&doubts, b',')?].concat(), overwrite)?;
+        output::complain(&format!(
+            "Wrote {}, with {}.",
+            path.display(),
+            crate::text::plural(doubts.len() - 1, "doubt")
+        ));
     }
     Ok(())
 }

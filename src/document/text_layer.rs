@@ -1,6 +1,6 @@
 //! What a PDF page or an SVG says of its own text, reduced to what a person would see.
 
-use g6_page::Style;
+use g6_page::{InvoiceData, Style};
 use hayro::kurbo;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,9 @@ pub struct TextLayer {
     pub patches: Vec<Patch>,
     /// Small pictures that only illustrate the page's text.
     pub illustrations: Vec<Patch>,
+    /// Where a QR code may be drawn.
+    pub drawn_codes: Vec<Patch>,
+    pub invoice_data: Option<Box<InvoiceData>>,
     /// How many characters were left out because nobody would see them.
     pub hidden: usize,
     pub notes: Vec<String>,

@@ -16,6 +16,7 @@ const MOST_DOCUMENTS: usize = 20_000;
 const MOST_ENTRIES: usize = 200_000;
 /// How many documents are read at once. One is opened while another is read.
 pub const AT_ONCE: usize = 3;
+pub const NO_DOCUMENT: &str = "It is not named as a picture or a PDF. Save or print what it holds as one.";
 
 #[derive(Default)]
 pub struct Folder {
@@ -23,15 +24,15 @@ pub struct Folder {
     pub documents: Vec<Entry>,
     /// Folders that could not be listed, and links.
     pub skipped: Vec<Skipped>,
-    /// How many files are not named as pictures or PDFs.
-    pub other_files: usize,
+    /// Those that are not named as pictures or PDFs.
+    pub other_files: Vec<String>,
 }
 
 #[derive(Clone)]
 pub struct Entry {
     /// Within the folder, with slashes.
     pub name: String,
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -46,6 +47,12 @@ impl Entry {
     }
 }
 
+/// What Windows and its office programs leave in a folder.
+fn is_a_system_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    ["thumbs.db", "desktop.ini"].contains(&name.as_str()) || name.starts_with("~$")
+}
+
 impl Folder {
     pub async fn list(call: &Call, typed: String) -> Result<Self> {
         let places = call.places();
@@ -53,7 +60,7 @@ impl Folder {
     }
 
     /// Hidden entries are passed over, and links are not followed, since they may lead outside.
-    fn at(root: &Path) -> Result<Self> {
+    pub fn at(root: &Path) -> Result<Self> {
         let (mut folder, mut pending, mut seen) = (Self::default(), vec![root.to_owned()], 0);
         let name_of = |path: &Path| {
             path.strip_prefix(root)
@@ -82,7 +89,8 @@ impl Folder {
                         .skipped
                         .push(Skipped { file: name_of(&path), cause: "It is a link, which is not followed.".into() }),
                     _ if sniff::is_suggested_by(&path) => folder.documents.push(Entry { name: name_of(&path), path }),
-                    _ => folder.other_files += 1,
+                    _ if is_a_system_file(&path) => {}
+                    _ => folder.other_files.push(name_of(&path)),
                 }
                 seen += 1;
                 if folder.documents.len() > MOST_DOCUMENTS || seen > MOST_ENTRIES {
@@ -97,7 +105,8 @@ impl Folder {
     }
 
     pub fn note(&self) -> Option<String> {
-        let others = super::plural(self.other_files, "file");
-        (self.other_files > 0).then(|| format!("Left out, since their names are of no picture or PDF: {others}."))
+        let others = super::plural(self.other_files.len(), "file");
+        (!self.other_files.is_empty())
+            .then(|| format!("Left out, since their names are of no picture or PDF: {others}."))
     }
 }

@@ -4,7 +4,7 @@ pub mod adapt_image;
 mod call;
 mod charts;
 pub mod ctx_vision;
-mod folder;
+pub mod folder;
 mod frames;
 pub mod image_context;
 mod pages;

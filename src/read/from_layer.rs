@@ -32,7 +32,12 @@ pub async fn read(readers: &Readers, page: &Page, region: Rect, mut layer: TextL
     }
     if !readers.uses_text_layer {
         layer.patches.push(Patch { rect: region, sharpness: None });
-        layer = TextLayer { patches: layer.patches, notes: layer.notes, ..TextLayer::default() };
+        layer = TextLayer {
+            patches: layer.patches,
+            notes: layer.notes,
+            invoice_data: layer.invoice_data,
+            ..TextLayer::default()
+        };
     }
     let frame = Frame::new(page.size, layer.turns);
     let words: Vec<Word> =
@@ -44,25 +49,29 @@ pub async fn read(readers: &Readers, page: &Page, region: Rect, mut layer: TextL
         .filter(|patch| patch.rect.size().pixels() > 0)
         .collect();
     let found = read_patches(readers, page, patches, &words).await?;
-    let codes = codes_among(&layer.illustrations, page).await?;
+    let is_wanted = |code: &&Patch| code.rect.meets(region);
+    let codes =
+        codes_among(layer.illustrations.iter().chain(&layer.drawn_codes).filter(is_wanted).copied().collect(), page)
+            .await?;
     let stamps =
         layer.stamps.drain(..).map(|word| frame.word(word)).filter(|word| holds_centre(region, word.place)).collect();
     work::blocking(move || {
         let mut page = joined(&layer, &frame, Marks { stamps, ..words.into() }, found);
+        page.about.codes.retain(|seen| codes.iter().all(|code| code.text != seen.text));
         page.about.codes.extend(codes);
         Ok(page)
     })
     .await
 }
 
-/// A square picture may be a QR code, which is quick to look for.
-async fn codes_among(illustrations: &[Patch], page: &Page) -> Result<Vec<QrCode>> {
+/// A square picture or drawing may be a QR code, which is quick to look for.
+async fn codes_among(places: Vec<Patch>, page: &Page) -> Result<Vec<QrCode>> {
     /// Its longer side over its shorter one, with room for a caption.
     const SQUARE: f32 = 1.4;
     let is_square =
         |Patch { rect, .. }: &&Patch| (rect.size().longest() as f32) < SQUARE * rect.width().min(rect.height()) as f32;
     let mut codes = Vec::new();
-    for group in grouped(illustrations.iter().filter(is_square).copied().collect(), page.size) {
+    for group in grouped(places.iter().filter(is_square).copied().collect(), page.size) {
         page.check(group.bounds)?;
         codes.extend(page.decode(Want::Grey(group.view()), |picture| Ok(qr::find(&picture))).await?);
     }
@@ -188,7 +197,17 @@ fn joined(
     let (hidden, notes) = (layer.hidden, layer.notes.clone());
     Unarranged {
         parts: scans.into_iter().flat_map(|scan| scan.parts).chain([own]).collect(),
-        about: Reading { unread, codes, read_by, turn, rules, hidden, notes, ..Reading::default() },
+        about: Reading {
+            invoice_data: layer.invoice_data.clone(),
+            unread,
+            codes,
+            read_by,
+            turn,
+            rules,
+            hidden,
+            notes,
+            ..Reading::default()
+        },
     }
 }
 

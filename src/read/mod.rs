@@ -100,7 +100,7 @@ impl Readers {
     /// What a PDF's page says by its text layer alone, which is quick.
     pub async fn skim(&self, page: &Page) -> Result<Reading> {
         let mut layer = page.text_layer().await?.unwrap_or_default();
-        (layer.patches, layer.illustrations) = (Vec::new(), Vec::new());
+        (layer.patches, layer.illustrations, layer.drawn_codes) = Default::default();
         let reading = from_layer::read(self, page, page.size.rect(), layer).await?.arranged().await?;
         Ok(Reading { page: page.number, size: Some(page.size), ..reading })
     }

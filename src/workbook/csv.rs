@@ -9,9 +9,12 @@ use crate::text::pattern;
 /// Without it, Excel reads the file in the system's old code page.
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// CSV has no comments, so a last column holds each row's doubts, unless the sheet has one.
 pub fn bytes(sheet: Option<&Sheet>) -> Result<Vec<u8>> {
-    let Some(sheet) = sheet else { return Ok(BYTE_ORDER_MARK.into()) };
+    Ok([BYTE_ORDER_MARK, &lines(&sheet.map(texts).unwrap_or_default(), b',')?].concat())
+}
+
+/// CSV has no comments, so a last column holds each row's doubts, unless the sheet has one.
+pub fn texts(sheet: &Sheet) -> Vec<Vec<String>> {
     let adds_doubts = sheet.doubts() > 0 && sheet.header.last().is_none_or(|last| last != "doubts");
     let header = sheet.header.iter().cloned().chain(adds_doubts.then(|| "doubts".into()));
     let mut rows = Vec::from_iter((!sheet.header.is_empty()).then(|| header.collect()));
@@ -25,7 +28,7 @@ pub fn bytes(sheet: Option<&Sheet>) -> Result<Vec<u8>> {
         });
         rows.push(cells.chain(doubts).collect());
     }
-    Ok([BYTE_ORDER_MARK, &lines(&rows, b',')?].concat())
+    rows
 }
 
 fn currency_of(cell: &Cell) -> Option<&'static str> {

@@ -7,6 +7,7 @@ use g6_page::value::{self, Date, Notation, Unit, Value, Written, atoms};
 use g6_page::wording::Wording;
 use rust_decimal::Decimal;
 
+pub use self::xlsx::LONGEST_TEXT;
 use crate::error::{Code, Result};
 use crate::text::quote;
 
@@ -27,6 +28,8 @@ pub struct Cell {
     pub doubt: Option<String>,
     /// Whether the doubt is a slight one: the value is printed, and only its meaning is not shown.
     pub is_only_printed: bool,
+    /// Of its document, where that is known.
+    pub page: Option<u32>,
 }
 
 #[derive(Clone, Default, PartialEq)]

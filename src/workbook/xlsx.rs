@@ -15,7 +15,7 @@ const ONLY_PRINTED: Color = Color::RGB(0xFF_F6_DB);
 const WIDEST_COLUMN: usize = 60;
 const NARROWEST_COLUMN: usize = 8;
 /// Excel's limit is 32,767.
-const LONGEST_TEXT: usize = 32_000;
+pub const LONGEST_TEXT: usize = 32_000;
 const LONGEST_COMMENT: usize = 1000;
 /// A number is padded to the decimals of its column, up to so many.
 const COMMON_DECIMALS: u32 = 4;

@@ -5,6 +5,7 @@
 mod adapt;
 mod animations;
 mod asking;
+mod books;
 mod charts;
 mod checking;
 mod clients;

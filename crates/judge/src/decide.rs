@@ -47,6 +47,8 @@ pub struct Spot {
 /// How a value compares with its evidence, before it is asked how well the page was read.
 enum Outcome {
     Same(Spot),
+    /// It is the sum of the amounts there, which is not printed itself.
+    Sum(Spot),
     Different(Spot),
     /// Its cell is empty, and it stands in another of the row.
     Astray(Spot),
@@ -94,6 +96,7 @@ impl Judge<'_> {
                 };
                 Finding { doubt, is_printed: true, ..Finding::at(decision, basis, spot) }
             }
+            Outcome::Sum(spot) => Finding::at(Decision::Confirmed(evidence), basis, spot),
             Outcome::Different(spot) if evidence.weight() >= least && self.is_another_value(claimed, &spot) => {
                 let printed = self.printed(&spot);
                 let decision = match self.is_surely_another(&slips::spelt_like(claimed, &printed), &spot) {
@@ -187,6 +190,11 @@ impl Judge<'_> {
         };
         if let Some(entry) = own {
             return Outcome::Same(self.spot_of(entry));
+        }
+        if let Some(sum) = places.proved_sum.as_ref().filter(|sum| {
+            claimed.amount().is_some_and(|own| own.signed() == sum.amount && !own.is_percent() && own.power.is_none())
+        }) {
+            return Outcome::Sum(Spot { words: sum.words.clone(), entry: None });
         }
         let tolerated =
             || places.tolerated.iter().copied().find(|&entry| self.likeness_of_size(claimed, entry) >= Likeness::Open);
@@ -340,6 +348,7 @@ fn of_currency(claimed: &Claimed, printed: &Currency) -> Outcome {
     match Unit::named(&claimed.text) {
         None => Outcome::Silent,
         Some(unit) if !unit.fits(printed.unit) => Outcome::Different(spot),
+        Some(unit) if Some(unit) == printed.local => Outcome::Same(spot),
         Some(unit) if unit != printed.unit && printed.unit.is_shared() => Outcome::Open(spot),
         Some(_) => Outcome::Same(spot),
     }

@@ -53,21 +53,25 @@ pub fn starts(entries: &Entries) -> Vec<usize> {
     starts
 }
 
-/// A page begins a document if the one before has had its total, and it has another number or another date.
+/// A page begins a document if the one before has had its total, and it has another number or another date. After a
+/// numbered invoice, a page with no number, tax or payment is its annex.
 fn starts_of_a_stack(entries: &Entries) -> Vec<usize> {
     if entries.text.pages().count() < 2 {
         return Vec::new();
     }
-    let (mut starts, mut identity, mut has_total) = (Vec::new(), None, false);
+    let (mut starts, mut identity, mut has_total, mut is_numbered) = (Vec::new(), None, false, false);
     for (first_word, reading) in entries.text.pages() {
         let roles = roles_in(entries, &(first_word..first_word + reading.words.len()));
         let value_of = |role| Some(entries[roles.sure(role)?].meanings());
         let own = value_of(Role::InvoiceNumber).or_else(|| value_of(Role::Total).and(value_of(Role::Date)));
-        if has_total && own.is_some() && identity.is_some() && own != identity {
+        let is_an_annex =
+            is_numbered && [Role::InvoiceNumber, Role::Tax, Role::Paid].iter().all(|&role| roles.get(role).is_none());
+        if has_total && !is_an_annex && own.is_some() && identity.is_some() && own != identity {
             starts.push(first_word);
-            (identity, has_total) = (None, false);
+            (identity, has_total, is_numbered) = (None, false, false);
         }
         identity = identity.or(own);
+        is_numbered |= value_of(Role::InvoiceNumber).is_some();
         has_total |= value_of(Role::Total).is_some();
     }
     starts

@@ -43,22 +43,35 @@ pub struct Field {
     pub failed_sum: Option<String>,
 }
 
-pub struct Fields {
-    /// One list for each receipt or invoice that the pages hold.
-    pub papers: Vec<Vec<Field>>,
-    pub sums: Vec<Sum>,
-}
-
-pub fn fields(readings: &[Arc<Reading>]) -> Fields {
+pub fn fields(readings: &[Arc<Reading>]) -> Vec<Field> {
     let page = Page::of(readings);
     let (entries, sums) = (&page.entries, page.own_sums());
-    let of_document = |document: &Document| {
+    let of_document = |document: &Document| -> Vec<Field> {
         let texts = entries.rows_of(&document.words).flat_map(|row| &entries[row].texts).copied();
         let mut all: Vec<EntryId> = entries.figures_in(&document.words).chain(texts).collect();
         all.sort_by_key(|&entry| entries[entry].words.start);
-        all.into_iter().filter_map(|entry| field(&page, document, entry, &sums)).collect()
+        let role = |entry: EntryId| Role::OF_FIELDS.into_iter().find(|&role| document.roles.sure(role) == Some(entry));
+        all.into_iter().filter_map(|entry| field(&page, document, entry, role(entry), &sums)).collect()
     };
-    Fields { papers: page.documents.0.iter().map(of_document).collect(), sums }
+    page.documents.0.iter().flat_map(of_document).collect()
+}
+
+/// A vendor's field is the first line of its name and address.
+pub(crate) fn with_roles(page: &Page, document: &Document, sums: &[Sum]) -> Vec<Field> {
+    let vendor = document.roles.labelled(Role::Vendor).next().and_then(|entry| {
+        let (words, text) = (page.entries[entry].all_words(), page.text());
+        let name: Vec<usize> =
+            words.iter().copied().take_while(|&word| text.words[word].line == text.words[words[0]].line).collect();
+        let (printed, unsure) = (text.printed(name.clone()), page.certainty(name) == Certainty::Doubtful);
+        Some(Field {
+            value: printed.clone().into(),
+            printed,
+            unsure,
+            ..field(page, document, entry, Some(Role::Vendor), sums)?
+        })
+    });
+    let of_role = |role: Role| field(page, document, document.roles.sure(role)?, Some(role), sums);
+    vendor.into_iter().chain(Role::OF_FIELDS.into_iter().filter_map(of_role)).collect()
 }
 
 /// Whether an entry with no role is a field all the same.
@@ -74,9 +87,8 @@ fn is_labelled(page: &Page, id: EntryId, label: NameId) -> bool {
         && !(is_in_a_table || is_in_the_next_label || is_given_by_its_figure || entry.is_among_words || entry.is_axis)
 }
 
-fn field(page: &Page, document: &Document, id: EntryId, sums: &[Sum]) -> Option<Field> {
+fn field(page: &Page, document: &Document, id: EntryId, role: Option<Role>, sums: &[Sum]) -> Option<Field> {
     let (entries, entry) = (&page.entries, &page.entries[id]);
-    let role = Role::OF_FIELDS.into_iter().find(|&role| document.roles.sure(role) == Some(id));
     let label = entry.label.or(entry.caption);
     if role.is_none() && entry.tick().is_none() && !label.is_some_and(|label| is_labelled(page, id, label)) {
         return None;

@@ -6,7 +6,8 @@
 //! 1. [`locate`] sees only the context, and returns the evidence: what the [`page`] prints under that meaning.
 //! 2. [`decide`] compares the value with the evidence. Nothing else gives a verdict.
 //!
-//! [`sums`] checks the arithmetic. [`find`], [`fields`] and [`sheets`] read the same entries with no claims at all.
+//! [`sums`] checks the arithmetic. [`find`], [`fields`], [`papers`], a [`workbook`]'s [`sheets`] and a statement's [`ledger`] read the same
+//! entries with no claims at all.
 
 mod align;
 mod case;
@@ -21,8 +22,11 @@ mod documents;
 mod fields;
 mod find;
 mod judgement;
+mod kinds;
+mod ledger;
 mod locate;
 mod page;
+mod papers;
 mod roles;
 mod search;
 mod sheets;
@@ -32,15 +36,20 @@ mod sums;
 mod tests;
 pub mod text;
 pub mod values;
+mod workbook;
 
 pub use self::case::{Cancelled, Case};
 pub use self::check::{Basis, Check, Found, Omission, Reason, Verdict};
 pub use self::claims::json::{bytes_of_pointers, has_claims};
 pub use self::claims::labels::{Cited, Labels};
 pub use self::column::names_codes;
-pub use self::fields::{Field, Fields, fields};
+pub use self::fields::{Field, fields};
 pub use self::find::{Match, find};
 pub use self::judgement::{Counts, Judgement};
+pub use self::kinds::Kind;
+pub use self::ledger::Ledger;
+pub use self::papers::{Paper, papers};
 pub use self::roles::Role;
-pub use self::sheets::{Entry, Sheet, Sheets, sheets};
+pub use self::sheets::{Entry, Sheet};
 pub use self::sums::{Fault, Rule, Sum};
+pub use self::workbook::{Sheets, sheets};

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use hayro::kurbo::{BezPath, PathEl, PathSeg, Point, Rect, Shape};
 
+use super::modules::Modules;
 use super::pixels_of;
 use crate::document::text_layer::{Patch, Word};
 use crate::picture::Size;
@@ -61,6 +62,7 @@ pub struct Drawings {
     /// Slanted lines and free curves, which no table or card has.
     artwork: Vec<Rect>,
     boxes: Vec<Rect>,
+    pub modules: Modules,
 }
 
 pub fn is_white(colour: [u8; 3]) -> bool {
@@ -88,6 +90,7 @@ pub fn fills_its_bounds(path: &BezPath) -> bool {
 impl Drawings {
     pub fn add_fill(&mut self, path: &BezPath, clip: Rect, paints: usize) {
         self.add_dot(path.control_box(), clip);
+        self.modules.add_fill(path);
         for part in parts(path) {
             let bounds = part.control_box();
             let (centre, thickness, is_a_box) =

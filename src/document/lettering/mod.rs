@@ -10,6 +10,7 @@ mod illustrations;
 mod leaders;
 mod marks;
 pub mod mask;
+mod modules;
 pub mod outline;
 mod overprints;
 mod paints;
@@ -47,11 +48,13 @@ pub fn text_layer(survey: &Survey, overlay: Overlay, size: Size, draw: impl Fn(V
     let overprinted = overprints::take(&mut layer.words);
     marks::link(&mut layer.words, overlay.links);
 
-    let is_of_a_word = |&[left, top, right, bottom]: &[f32; 4]| {
+    let codes: Vec<kurbo::Rect> = survey.drawings.modules.codes().collect();
+    layer.drawn_codes = codes.iter().map(|&code| Patch { rect: pixels_of(code, size), sharpness: None }).collect();
+    let is_no_rule = |&[left, top, right, bottom]: &[f32; 4]| {
         let rule = kurbo::Rect::new(left.into(), top.into(), right.into(), bottom.into());
-        boxes.iter().chain(&underlines).any(|place| place.inflate(2.0, 2.0).contains_rect(rule))
+        boxes.iter().chain(&underlines).chain(&codes).any(|place| place.inflate(2.0, 2.0).contains_rect(rule))
     };
-    layer.rules = rules.into_iter().filter(|rule| !is_of_a_word(rule)).collect();
+    layer.rules = rules.into_iter().filter(|rule| !is_no_rule(rule)).collect();
     layer.figures = survey.drawings.figures(size).into_iter().map(edges).collect();
     let in_pixels = visible.damaged.into_iter().chain(overprinted).chain(survey.stencils.values().flatten().copied());
     layer.patches.extend(in_pixels.map(|place| Patch { rect: pixels_of(place, size), sharpness: None }));

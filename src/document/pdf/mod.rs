@@ -2,6 +2,7 @@
 
 mod annotations;
 mod device;
+mod e_invoice;
 mod fonts;
 mod groups;
 mod highlights;
@@ -82,6 +83,10 @@ impl<'a> Pdf<'a> {
         self.file.pages().get(number as usize - 1).ok_or_else(|| Refusal::Invalid("a page is missing".into()))
     }
 
+    fn catalog(&self) -> Dict<'a> {
+        self.file.xref().get(self.file.xref().root_id()).unwrap_or_default()
+    }
+
     fn surveyed(&self, number: u32) -> Result<Rc<Surveyed<'a>>, Refusal> {
         let kept = self.last_surveyed.take().filter(|(last, _)| *last == number).map(|(_, surveyed)| surveyed);
         let surveyed = kept.map_or_else(|| self.survey(number).map(Rc::new), Ok)?;
@@ -92,7 +97,7 @@ impl<'a> Pdf<'a> {
     fn survey(&self, number: u32) -> Result<Surveyed<'a>, Refusal> {
         let (page, size, tools) = (self.page(number)?, self.size(number)?, self.tools.borrow().clone());
         require_content(page)?;
-        let catalog = self.file.xref().get::<Dict>(self.file.xref().root_id()).unwrap_or_default();
+        let catalog = self.catalog();
         let mut surveyed = Surveyed::of(page, size, &catalog, tools.clone());
         // Looking through the system's fonts takes time, so it waits for the first page that lacks a glyph. That one
         // page is looked through again.
@@ -144,6 +149,7 @@ impl Drawing for Pdf<'_> {
     }
 
     fn text_layer(&self, page: u32) -> Result<TextLayer, Refusal> {
-        Ok(self.surveyed(page)?.text_layer())
+        let invoice_data = (page == 1).then(|| e_invoice::data(&self.catalog())).flatten().map(Box::new);
+        Ok(TextLayer { invoice_data, ..self.surveyed(page)?.text_layer() })
     }
 }

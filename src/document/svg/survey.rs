@@ -17,9 +17,11 @@ use crate::document::lettering::survey::{Survey, Surveyor};
 struct Surveying<'a> {
     tree: &'a usvg::Tree,
     surveyor: Surveyor,
-    /// Each with the size of its font's em in that font's own units.
-    shapes: HashMap<(FontKey, u32, &'a str), Option<(Rc<Shape>, f64)>>,
+    shapes: HashMap<(FontKey, u32, &'a str), Option<SizedShape>>,
 }
+
+/// A glyph's shape, and the size of its font's em in that font's own units.
+type SizedShape = (Rc<Shape>, f64);
 
 /// `to_source` leads from the tree's own units to the pixels of `page`.
 pub fn of(tree: &usvg::Tree, to_source: Affine, page: Rect) -> Survey {

@@ -208,7 +208,7 @@ impl Body {
             text: (form == Form::Markdown).then(|| readings.iter().map(page).collect::<Vec<_>>().join("\n\n")),
             blocks: (form == Form::Blocks).then(|| blocks::all(&readings)),
             outline: (form == Form::Outline).then(|| blocks::outline(&readings)),
-            fields: (form == Form::Fields).then(|| g6_judge::fields(&readings).papers.concat()),
+            fields: (form == Form::Fields).then(|| g6_judge::fields(&readings)),
             next_pages: pages::notation(&rest),
             readings,
             rest,

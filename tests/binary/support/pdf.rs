@@ -28,9 +28,14 @@ pub fn of(drawings: &[String]) -> Vec<u8> {
 
 /// One page, whose only font is `font`. `entries` go into the page's dictionary, and `objects` are numbered from 6 on.
 pub fn page(drawing: &str, font: &str, entries: &str, objects: &[String]) -> Vec<u8> {
+    with_catalog("", drawing, font, entries, objects)
+}
+
+/// The same with more entries in the file's catalog.
+pub fn with_catalog(catalog: &str, drawing: &str, font: &str, entries: &str, objects: &[String]) -> Vec<u8> {
     let resources = if entries.contains("/Resources") { "" } else { "/Resources << /Font << /F 3 0 R >> >>" };
     let own = [
-        "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
+        format!("<< /Type /Catalog /Pages 2 0 R {catalog} >>"),
         "<< /Type /Pages /Kids [4 0 R] /Count 1 /MediaBox [0 0 612 792] >>".into(),
         format!("<< /Type /Font /Encoding /WinAnsiEncoding {font} >>"),
         format!("<< /Type /Page /Parent 2 0 R /Contents 5 0 R {resources} {entries} >>"),

@@ -1,15 +1,16 @@
 //! The entries that hold the role which a key names.
 
 use g6_page::entries::{Entries, EntryId};
-use g6_page::wording::{Term, Wording};
+use g6_page::wording::{Term, Token, Wording};
 
 use super::evidence::{Evidence, Lack, Places, Target, Weight};
+use super::label::links;
 use super::which_document::Meant;
 use crate::check::Basis;
 use crate::claims::Key;
 use crate::compare::{Place, Portion, SignRule};
 use crate::page::Page;
-use crate::roles::{Holders, Role, roles_of_key};
+use crate::roles::{Holders, ProvedSum, Role, roles_of_key};
 
 /// More than this are the rows of a statement.
 const MOST_OF_A_ROLE: usize = 12;
@@ -52,12 +53,26 @@ pub fn locate(roles: &[Role], key: &Key, meant: &Meant, page: &Page) -> Option<E
                     .filter(|all| !all.is_empty()),
             ),
         }
+        if let [only] = all[..] {
+            places.proved_sum = only.proved_sum.clone().filter(|sum| names_all_parts(wording, sum, &page.entries));
+        }
         places.tolerated.extend(of_each.iter().flat_map(|own| &own.tolerated));
         places.tolerated_amounts.extend(all.iter().flat_map(|holders| &holders.tolerated_amounts));
     }
     let weight = Weight::contradicts_if(is_sure).min(meant.weight);
     (!places.choices.is_empty() || !places.tolerated.is_empty())
         .then(|| Evidence::new(Target::Places(places), Basis::Label, weight))
+}
+
+/// `tax` names any taxes, but `gst` only those that are called so.
+fn names_all_parts(key: &Wording, sum: &ProvedSum, entries: &Entries) -> bool {
+    let is_in_each = |own: &Token| {
+        let has_it = |&part: &EntryId| {
+            entries.label(part).is_some_and(|label| label.tokens.iter().any(|printed| links(own, printed)))
+        };
+        sum.parts.iter().all(has_it)
+    };
+    key.tokens.iter().filter(|own| own.is(&[Term::Tax])).all(is_in_each)
 }
 
 /// Under `shipping`, a caller may give the "Express" that the label has too.

@@ -9,6 +9,7 @@ use rust_decimal::Decimal;
 use crate::check::Basis;
 use crate::compare::Place;
 use crate::currency::Currency;
+use crate::roles::ProvedSum;
 
 #[derive(Clone)]
 pub struct Evidence {
@@ -59,6 +60,7 @@ pub struct Places {
     pub tolerated: Vec<EntryId>,
     /// The same for amounts that are not printed, such as the sum of two taxes.
     pub tolerated_amounts: Vec<Decimal>,
+    pub proved_sum: Option<ProvedSum>,
 }
 
 impl Places {

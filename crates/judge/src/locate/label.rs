@@ -47,7 +47,9 @@ impl Label {
     pub fn is_harmless(&self, at: usize) -> bool {
         let token = &self.tokens[at];
         let is_of_the_number = self.is_numbered && (at == 0 || (at == 1 && token.spelling.len() == 1));
+        let is_of_a_tax_number = token.sense == "registration" && at > 0 && self.tokens[at - 1].is(&[Term::Tax]);
         is_of_the_number
+            || is_of_a_tax_number
             || token.spelling == PERCENT
             || Kind::of(token).is_some_and(Kind::is_plain)
             || token.is(&[Term::Box, Term::Currency])

@@ -23,6 +23,20 @@ pub fn roles_in(entries: &Entries, words: &Range<usize>) -> Roles {
     roles
 }
 
+/// Every amount that is called an opening or a closing balance, in reading order.
+pub fn balances_in(entries: &Entries) -> Vec<(EntryId, Role)> {
+    let money = candidates::money(entries, entries.figures());
+    let mut candidates = candidates::among(entries, &money);
+    candidates.retain(balances::is_a_balance);
+    // In a summary of several accounts, the columns have these names.
+    if candidates.iter().any(|own| own.is_beside) {
+        candidates.retain(|own| own.is_beside);
+    }
+    balances::settle(entries, &money, &mut candidates);
+    candidates.sort_by_key(|own| own.entry);
+    candidates.iter().map(|own| (own.entry, own.role)).collect()
+}
+
 /// With the bill's sign, by which their amounts have been multiplied.
 pub fn believed_candidates<'a>(entries: &'a Entries, money: &[EntryId]) -> (Vec<Candidate<'a>>, Decimal) {
     let mut candidates = candidates::among(entries, money);
@@ -65,10 +79,12 @@ fn by_arithmetic(bill: &Bill, candidates: &[Candidate]) -> Vec<(Role, Holders)> 
         };
         return [Role::Total, Role::Subtotal, Role::Tax, Role::Tip, Role::Paid, Role::Change].map(doubted).into();
     }
+    let subtotal = totals::subtotal(bill, &before_tax, &total);
     vec![
+        (Role::Tax, totals::tax(bill, &subtotal, &total)),
         (Role::Paid, owed::paid(bill, &total)),
         (Role::AmountDue, owed::amount_due(bill, &remainders, &totals, &total)),
-        (Role::Subtotal, totals::subtotal(bill, &before_tax, &total)),
+        (Role::Subtotal, subtotal),
         (Role::Total, total),
     ]
 }

@@ -13,7 +13,7 @@ pub fn settle<'a>(entries: &'a Entries, money: &[EntryId], candidates: &mut Vec<
     }
 }
 
-fn is_a_balance(candidate: &Candidate) -> bool {
+pub fn is_a_balance(candidate: &Candidate) -> bool {
     matches!(candidate.role, Role::OpeningBalance | Role::ClosingBalance)
 }
 

@@ -34,6 +34,9 @@ impl Bill<'_> {
         let tip = self.roles.sure(Role::Tip).map_or(Decimal::ZERO, |tip| self.amount(tip));
         // The tax may be in the prices already.
         let mut sums = vec![self.size_of(Role::Tax), Decimal::ZERO];
+        // Equal taxes may be one that is printed twice.
+        let taxes: Vec<Decimal> = self.roles.labelled(Role::Tax).map(|tax| self.amount(tax).abs()).collect();
+        sums.extend(taxes.first().filter(|&first| taxes.len() > 1 && taxes.iter().all(|other| other == first)));
         for part in [self.size_of(Role::Service), self.size_of(Role::Shipping), -self.size_of(Role::Discount), tip] {
             sums.extend(sums.clone().into_iter().filter(|_| !part.is_zero()).map(|sum| sum + part));
         }

@@ -1,6 +1,7 @@
 //! The entries that hold each role in one document.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use g6_page::entries::EntryId;
 use rust_decimal::Decimal;
@@ -17,10 +18,20 @@ pub struct Holders {
     pub tolerated: Vec<EntryId>,
     /// The same for amounts that are not printed, such as the sum of two taxes.
     pub tolerated_amounts: Vec<Decimal>,
+    pub proved_sum: Option<ProvedSum>,
     /// Whether any other value is wrong.
     pub is_sure: bool,
     /// Whether a photo's amounts seem to stand a row off their labels.
     pub has_slipped: bool,
+}
+
+/// Several taxes whose sum is not printed, and leads from the subtotal to the total.
+#[derive(Clone)]
+pub struct ProvedSum {
+    pub amount: Decimal,
+    pub parts: Vec<EntryId>,
+    /// From the first part to the last.
+    pub words: Range<usize>,
 }
 
 impl Holders {

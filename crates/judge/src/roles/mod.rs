@@ -19,8 +19,8 @@ mod rule;
 mod tests;
 mod totals;
 
-pub use self::assign::roles_in;
+pub use self::assign::{balances_in, roles_in};
 pub use self::candidates::money;
-pub use self::holders::{Holders, Roles};
+pub use self::holders::{Holders, ProvedSum, Roles};
 pub use self::labels::{role_of_amount, roles_of_key};
 pub use self::role::Role;

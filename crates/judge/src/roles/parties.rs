@@ -32,13 +32,22 @@ pub fn give(entries: &Entries, words: &Range<usize>, roles: &mut Roles) {
     roles.give(Role::Customer, Holders { entries: labelled(Role::Customer), ..Holders::default() });
 }
 
+/// In a greeting, a slogan or a scribble, most of several words begin in small letters.
+fn is_a_remark(text: &str) -> bool {
+    let words = text.split_whitespace();
+    let small = words.clone().filter(|word| word.starts_with(char::is_lowercase)).count();
+    small > 1 && small * 2 > words.count()
+}
+
 /// A bill's first words of its own, unless they are set no larger than what follows and may be an address window.
 fn letterhead(entries: &Entries, words: &Range<usize>) -> Option<EntryId> {
-    let mut texts = entries.rows_of(words).take(ROWS_OF_A_LETTERHEAD).flat_map(|row| &entries[row].texts).copied();
+    let texts = entries.rows_of(words).take(ROWS_OF_A_LETTERHEAD).flat_map(|row| &entries[row].texts).copied();
     let wording = |text: EntryId| Wording::of_text(&entries.printed(text));
     let has_letters =
         |text: EntryId| entries.printed(text).chars().filter(|own| own.is_alphabetic()).count() >= FEWEST_LETTERS;
-    let first = texts.find(|&text| has_letters(text) && wording(text).unknown > 0)?;
+    let mut texts =
+        texts.filter(|&text| has_letters(text) && wording(text).unknown > 0 && !is_a_remark(&entries.printed(text)));
+    let first = texts.next()?;
     let own = &entries[first];
     let names_another_party = wording(first).has_any(&[Term::Customer, Term::Consignee, Term::Party]);
     let begins_with_a_number = entries.figures_in(&(own.words.start..own.words.start + 1)).len() > 0;

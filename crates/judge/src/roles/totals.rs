@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 
 use super::bill::{Bill, COIN};
 use super::candidates::{Candidate, entries_of};
-use super::holders::Holders;
+use super::holders::{Holders, ProvedSum};
 use super::role::Role;
 use super::rule::Rule;
 
@@ -49,10 +49,10 @@ pub const PREFERENCES: [Rule<Prefers>; 5] = [
     },
     Rule {
         name: "the grand total",
-        why: "Its label sets it above the others.",
+        why: "Its label sets it above the others, or says that it has the tax in it.",
         example: "Total          30.00\nGrand total    55.00",
         against: "Total          30.00\nTotal          55.00",
-        applies: |_, total| total.label.has(Term::Grand),
+        applies: |_, total| total.label.has_any(&[Term::Grand, Term::Including]),
     },
     Rule {
         name: "the plain total",
@@ -160,7 +160,11 @@ fn unlabelled(bill: &Bill) -> Option<EntryId> {
             && worked_out.contains(&bill.amount(entry))
             && !bill.amount(entry).is_zero()
     };
-    bill.money.iter().copied().rfind(is_it)
+    // A bill that is paid may print its total as zero, and what it came to only as the payment.
+    let is_paid_in_full = |&paid: &EntryId| {
+        subtotal.is_some_and(|sum| bill.additions().contains(&(bill.amount(paid) - bill.amount(sum))))
+    };
+    bill.money.iter().copied().rfind(is_it).or_else(|| bill.roles.labelled(Role::Paid).find(is_paid_in_full))
 }
 
 pub fn subtotal(bill: &Bill, before_tax: &[Candidate], total: &Holders) -> Holders {
@@ -183,6 +187,22 @@ pub fn subtotal(bill: &Bill, before_tax: &[Candidate], total: &Holders) -> Holde
         own = Holders { entries: vec![unlabelled], ..Holders::default() };
     }
     Holders { parts: of_sections(bill, &own.entries, total), ..own }
+}
+
+/// With the sum of several taxes, where the bill bears it out to the cent.
+pub fn tax(bill: &Bill, subtotal: &Holders, total: &Holders) -> Holders {
+    let own = bill.roles.get(Role::Tax).cloned().unwrap_or_default();
+    let proved = || {
+        let [first, .., last] = own.tolerated[..] else { return None };
+        let amount = bill.amount(*total.entries.first()?) - bill.amount(*subtotal.entries.first()?);
+        let words = bill.entries[first].words.start..bill.entries[last].words.end;
+        (own.entries.is_empty() && total.is_sure && amount == bill.size_of(Role::Tax)).then(|| ProvedSum {
+            amount: amount * bill.sign,
+            parts: own.tolerated.clone(),
+            words,
+        })
+    };
+    Holders { proved_sum: proved(), ..own }
 }
 
 /// The subtotals of a bill's sections. Together they make the next subtotal, or lead to the total.

@@ -47,7 +47,7 @@ fn whole(text: &str, notation: Notation) -> Option<Written> {
     };
     let may_have_a_minus = pattern!(r"[()]|(?:^|[^.,eE^])[-−–]").is_match(text);
     let is_plain = |written: &Written| {
-        let loses_a_sign = |amount: &Amount| amount.sign == Sign::Plus && may_have_a_minus;
+        let loses_a_sign = |amount: &Amount| amount.sign == Sign::Plus && !amount.is_marked && may_have_a_minus;
         written.amount().is_none_or(|amount| amount.power.is_none() && !amount.is_rough && !loses_a_sign(amount))
     };
     Written::of(text, notation).filter(|written| text.chars().all(is_of_a_value) && is_plain(written))

@@ -4,21 +4,15 @@ mod cells;
 mod kind;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use g6_page::entries::{EntryId, Grid, GridRow, NameId};
 use g6_page::value::{Value, Written};
-use g6_page::{Cell, Certainty, Reading};
+use g6_page::{Cell, Certainty};
 
 use self::cells::Parsed;
 use self::kind::Kind;
 use crate::page::Page;
 use crate::sums::Sum;
-
-pub struct Sheets {
-    pub tables: Vec<Sheet>,
-    pub sums: Vec<Sum>,
-}
 
 pub struct Sheet {
     /// Empty if the table has none.
@@ -37,37 +31,32 @@ pub struct Entry {
     pub doubt: Option<String>,
 }
 
-pub fn sheets(readings: &[Arc<Reading>]) -> Sheets {
-    let page = Page::of(readings);
-    let sums = page.own_sums();
-    let failures: HashMap<EntryId, &Sum> =
-        sums.iter().filter(|sum| !sum.holds).filter_map(|sum| Some((sum.result?, sum))).collect();
-    let sheet = |grid: &Grid| {
-        let parsed: Vec<Vec<Parsed>> =
-            grid.cells.iter().map(|row| row.cells.iter().map(|cell| Parsed::of(&page, row, cell)).collect()).collect();
-        let kind = |(column, heading): (usize, &Option<NameId>)| {
-            let cells: Vec<&Parsed> = parsed.iter().filter_map(|row| row.get(column)).collect();
-            Kind::of(heading.map(|name| &page.entries[name].wording), &cells)
-        };
-        let kinds: Vec<Kind> = grid.headings.iter().enumerate().map(kind).collect();
-        let row = |(row, parsed): (&GridRow, &Vec<Parsed>)| {
-            let cells = row.cells.iter().zip(parsed).zip(&kinds);
-            cells.map(|((cell, parsed), &kind)| entry(&page, row, cell, parsed, kind, &failures)).collect()
-        };
-        let header = grid
-            .headings
-            .iter()
-            .filter(|_| grid.has_header())
-            .map(|heading| heading.map(|name| page.entries[name].text.clone()).unwrap_or_default())
-            .collect();
-        Some(Sheet {
-            header,
-            rows: grid.cells.iter().zip(&parsed).map(row).collect(),
-            first_page: grid.cells.first()?.reading.page,
-        })
+impl Entry {
+    pub(crate) fn text(text: &str, page: u32) -> Self {
+        Self { printed: text.into(), value: None, footnote: None, page, doubt: None }
+    }
+}
+
+/// The cells of some rows of a table, each column of the type that those rows give it.
+pub(crate) fn rows_of<'a>(
+    page: &Page,
+    grid: &Grid,
+    rows: impl IntoIterator<Item = &'a GridRow<'a>>,
+    failures: &HashMap<EntryId, &Sum>,
+) -> Vec<Vec<Entry>> {
+    let rows: Vec<&GridRow> = rows.into_iter().collect();
+    let parsed: Vec<Vec<Parsed>> =
+        rows.iter().map(|row| row.cells.iter().map(|cell| Parsed::of(page, row, cell)).collect()).collect();
+    let kind = |(column, heading): (usize, &Option<NameId>)| {
+        let cells: Vec<&Parsed> = parsed.iter().filter_map(|row| row.get(column)).collect();
+        Kind::of(heading.map(|name| &page.entries[name].wording), &cells)
     };
-    let tables = page.entries.grids().filter_map(sheet).collect();
-    Sheets { tables, sums }
+    let kinds: Vec<Kind> = grid.headings.iter().enumerate().map(kind).collect();
+    let row = |(row, parsed): (&&GridRow, &Vec<Parsed>)| {
+        let cells = row.cells.iter().zip(parsed).zip(&kinds);
+        cells.map(|((cell, parsed), &kind)| entry(page, row, cell, parsed, kind, failures)).collect()
+    };
+    rows.iter().zip(&parsed).map(row).collect()
 }
 
 fn entry(

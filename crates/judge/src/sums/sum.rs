@@ -20,6 +20,8 @@ pub enum Rule {
     Balance,
     /// A total row.
     Column,
+    /// An opening balance and all rows make the closing balance.
+    Statement,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
@@ -70,6 +72,7 @@ impl Sum {
             Rule::Change => "The payment less the total is",
             Rule::Balance => "The balance before and this row's amount come to",
             Rule::Column => "The column comes to",
+            Rule::Statement => "The opening balance and the rows come to",
         };
         format!("{what} {}, not {}", self.expected, self.found)
     }

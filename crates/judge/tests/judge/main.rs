@@ -3,10 +3,12 @@
 mod bills;
 mod labels;
 mod large;
+mod ledgers;
 mod locales;
 mod meaning;
 mod modules;
 mod notation;
+mod papers;
 mod snapshots;
 mod support;
 mod texts;

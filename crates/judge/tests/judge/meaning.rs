@@ -118,7 +118,7 @@ fn the_total_is_known_in_seven_languages() {
         ["Subtotaal", "BTW", "Totaal"],
     ] {
         let page = format!("{net:20}100,00\n{tax:20} 19,00\n{total:20}119,00");
-        let fields = g6_judge::fields(&typed_pages(&page)).papers.concat();
+        let fields = g6_judge::fields(&typed_pages(&page));
         let roles: Vec<Option<Role>> = fields.iter().map(|field| field.role).collect();
         assert_eq!(roles, [Role::Subtotal, Role::Tax, Role::Total].map(Some), "{page}");
     }

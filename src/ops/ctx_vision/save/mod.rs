@@ -1,9 +1,11 @@
 //! A spreadsheet to take away: a document's tables, or a row for each of many documents.
 
+mod lists;
 pub mod papers;
 pub mod records;
 pub mod rows;
 pub mod tables;
+mod told;
 
 use std::io::ErrorKind;
 
@@ -11,9 +13,10 @@ use g6_judge::Sum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::told::Doubted;
 use crate::error::{Code, Error, Result};
 use crate::ops::{Call, plural};
-use crate::reply::{Outcome, Output, Part};
+use crate::reply::{Form, Outcome, Output, Part};
 use crate::source::media;
 use crate::text::{self, quote};
 use crate::work;
@@ -35,7 +38,15 @@ pub struct Saved {
     rows: usize,
     /// How many of its cells are marked as doubtful.
     doubts: usize,
-    /// The sums that were tried, failures first.
+    /// Those cells, each with its `file`, `page`, `cell` and `reason`.
+    doubted: Vec<Doubted>,
+    /// The rows as CSV text, where they fit. Each further worksheet follows a line `# NAME`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    data: String,
+    /// The names of the worksheets that are not in `data`.
+    #[serde(skip)]
+    left_out: Vec<String>,
+    /// The sums that were tried, failures first. A brief reply has only the failures.
     sums: Vec<InFile<Sum>>,
     /// With `records`: the values that were not confirmed, each with its `file`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,7 +73,7 @@ pub struct Artifact {
 impl Output for Saved {
     fn parts(&mut self) -> Vec<Part<'_>> {
         let checks = self.checks.as_mut().map(|checks| Part::new("checks", checks));
-        [Part::new("sums", &mut self.sums)].into_iter().chain(checks).collect()
+        [Part::new("sums", &mut self.sums), Part::new("doubted", &mut self.doubted)].into_iter().chain(checks).collect()
     }
 }
 
@@ -86,10 +97,18 @@ impl Saving {
         self.kind().and(self.file_name().filter(is_taken).map_or(Ok(()), |name| Err(already_there(&name))))
     }
 
-    /// Without a name, the file is called after `stem`, with a number if that is taken.
-    async fn write(&self, call: &Call, stem: String, sheets: Vec<Sheet>, sums: Vec<InFile<Sum>>) -> Result<Saved> {
+    /// Without a name, it is called after `source`, the one file that all rows come from, with a number if that is taken.
+    async fn write(
+        &self,
+        call: &Call,
+        source: Option<String>,
+        sheets: Vec<Sheet>,
+        mut sums: Vec<InFile<Sum>>,
+    ) -> Result<Saved> {
         const MOST_NAMESAKES: usize = 10_000;
         let (kind, folder, given) = (self.kind()?, call.output_folder(), self.file_name());
+        let stem = source.as_deref().map_or_else(|| "documents".into(), media::stem);
+        sums.retain(|sum| !sum.entry.holds || call.session.options.form != Form::Brief);
         let overwrite = self.overwrite == Some(true) && given.is_some();
         work::blocking(move || {
             let bytes = kind.bytes(&sheets)?;
@@ -119,7 +138,9 @@ impl Saving {
             };
             let (rows, doubts) =
                 (sheets.iter().map(|sheet| sheet.rows.len()).sum(), sheets.iter().map(Sheet::doubts).sum());
-            Ok(Saved { artifact, rows, doubts, sums, checks: None })
+            let ((data, told), doubted) = (told::data(&sheets)?, told::doubted(&sheets, source.as_deref()));
+            let left_out = sheets[told..].iter().map(|sheet| sheet.name.clone()).collect();
+            Ok(Saved { artifact, rows, doubts, doubted, data, left_out, sums, checks: None })
         })
         .await
     }
@@ -133,11 +154,14 @@ impl Saved {
             plural(self.doubts, "doubt"),
             self.artifact.path
         );
-        Outcome::new(
-            Code::Saved,
-            summary,
-            "Tell the person where the file is, and to look at the cells that are marked.",
-        )
+        let advice = match self.doubts {
+            0 => "Tell the person where the file is.",
+            _ => "Tell the person where the file is, and what to look at, which `doubted` lists.",
+        };
+        let left_out = text::clip(&self.left_out.join(", "), 200);
+        Outcome::new(Code::Saved, summary, advice)
+            .noting((!left_out.is_empty()).then(|| format!("Too long for `data`, and only in the file: {left_out}.")))
+            .screening(&self.data)
     }
 }
 

@@ -1,12 +1,12 @@
-//! A document's row, read with no model: a cell for each role that was found.
+//! A document's row, read with no model: its kind, and a cell for each role that was found.
 
 use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use g6_judge::{Field, Role, Sum};
+use g6_judge::{Field, Kind, Paper, Role, Sum};
 use lru::LruCache;
 
-use super::rows::{CURRENCY, Row};
+use super::rows::Row;
 use crate::document::Limits;
 use crate::error::Result;
 use crate::ops::reading::Job;
@@ -18,6 +18,12 @@ use crate::workbook::{Cell, Content};
 
 /// As many as a folder may hold. Each takes about a kilobyte.
 const REMEMBERED: NonZeroUsize = NonZeroUsize::new(20_000).unwrap();
+
+const CURRENCY: &str = "currency";
+const KIND: &str = "kind";
+const PAGE: &str = "page";
+/// A CSV file that was begun without these goes on without them.
+pub const OPTIONAL_COLUMNS: [&str; 3] = ["vendor", KIND, PAGE];
 
 /// What one file holds.
 pub struct Papers {
@@ -38,8 +44,11 @@ impl Remembered {
     }
 }
 
+/// Who, when and how much come first.
 pub fn columns() -> Vec<String> {
-    Role::OF_FIELDS.into_iter().map(Role::name).chain([CURRENCY.into()]).collect()
+    let first = [Role::Vendor, Role::Date, Role::Total];
+    let others = Role::OF_FIELDS.into_iter().filter(|role| !first.contains(role)).map(Role::name);
+    first.map(Role::name).into_iter().chain([CURRENCY.into(), KIND.into()]).chain(others).chain([PAGE.into()]).collect()
 }
 
 /// Nothing if time ran out.
@@ -63,54 +72,75 @@ pub async fn read(
         return Ok(None);
     }
     let papers = work::blocking(move || {
-        let found = g6_judge::fields(&read.readings);
-        let mut rows: Vec<Row> = found.papers.iter().map(|fields| row(fields)).collect();
-        rows.resize_with(rows.len().max(1), || row(&[]));
+        let found = g6_judge::papers(&read.readings);
+        let mut rows: Vec<Row> = found.iter().map(row).collect();
+        rows.resize_with(rows.len().max(1), || Row { doubts: vec!["no text was found".into()], ..Row::default() });
         for (at, row) in rows.iter_mut().enumerate() {
             row.content = Some(format!("{content} {at}"));
             row.doubts.extend(read.gap());
         }
-        let failed_sums: Vec<Sum> = found.sums.into_iter().filter(|sum| !sum.holds).collect();
-        let is_unmarked = |sum: &&Sum| {
-            found.papers.iter().flatten().all(|field| field.role.is_none() || field.failed_sum != Some(sum.in_words()))
-        };
-        let elsewhere = failed_sums
-            .iter()
-            .filter(is_unmarked)
-            .map(|sum| format!("page {} does not add up: {}", sum.page.unwrap_or(1), sum.in_words()));
-        rows[0].doubts.extend(elsewhere);
-        Ok(Arc::new(Papers { rows, failed_sums }))
+        Ok(Arc::new(Papers { rows, failed_sums: found.into_iter().flat_map(|paper| paper.failed_sums).collect() }))
     });
     let papers = papers.await?;
     call.session.papers.with(|known| known.put(key, papers.clone()));
     Ok(Some(papers))
 }
 
-fn row(fields: &[Field]) -> Row {
-    let mut row = Row::default();
-    for (role, field) in fields.iter().filter_map(|field| Some((field.role?, field))) {
-        let (name, page) = (role.name(), field.page);
-        let doubt = match &field.failed_sum {
-            Some(sum) => Some(format!("{name} does not add up on page {page}: {sum}")),
-            None if field.unsure => Some(format!("{name} is hard to read on page {page}")),
-            None => field.doubt.map(|doubt| {
-                format!("{name} is printed as {} on page {page}, and its {}", field.printed, doubt.in_words())
-            }),
-        };
-        let content = if field.value == field.printed && (role == Role::InvoiceNumber || field.ambiguous) {
-            Content::text(&field.printed)
-        } else {
-            Content::of_json(&field.value)
-        };
-        row.cells.push((name, Cell { doubt, ..content.into() }));
+fn row(paper: &Paper) -> Row {
+    let with_role = |role: Role| paper.fields.iter().find(|field| field.role == Some(role));
+    let mut row = Row { page: Some(paper.page), time: paper.time, doubts: paper.differences.clone(), ..Row::default() };
+    let is_printed_negative =
+        with_role(Role::Total).and_then(|total| total.value.as_f64()).is_some_and(|total| total < 0.0);
+    for (role, field) in paper.fields.iter().filter_map(|field| Some((field.role?, field))) {
+        let mut cell = cell(role, field);
+        if let Content::Number(number, _) = &mut cell.content {
+            match role {
+                Role::Paid | Role::Change => number.set_sign_positive(true),
+                // So that the column adds up to what was spent.
+                Role::Total | Role::Subtotal | Role::Tax if paper.kind == Kind::CreditNote && !is_printed_negative => {
+                    *number = -*number
+                }
+                Role::Tax if number.is_sign_negative() && !is_printed_negative => {
+                    cell.doubt.get_or_insert_with(|| {
+                        format!("tax has a minus on page {}, and the total has none", field.page)
+                    });
+                }
+                _ => {}
+            }
+        }
+        row.cells.push((role.name(), cell));
     }
-    let with_role = |role: Role| fields.iter().find(|field| field.role == Some(role));
     let sum = with_role(Role::Total).or_else(|| with_role(Role::ClosingBalance));
     row.cells.push((CURRENCY.into(), Content::text(sum.and_then(|sum| sum.currency).unwrap_or_default()).into()));
-    let lacking = [
-        (sum.is_none(), "total"),
-        (with_role(Role::Date).is_none() && with_role(Role::ClosingBalance).is_none(), "date"),
-    ];
-    row.doubts.extend(lacking.into_iter().filter(|(lacks, _)| *lacks).map(|(_, what)| format!("no {what} was found")));
+    row.cells.push((KIND.into(), Content::text(paper.kind.name()).into()));
+    row.cells.push((PAGE.into(), Content::of_json(&paper.page.into()).into()));
+
+    let is_unmarked = |sum: &&Sum| paper.fields.iter().all(|field| field.failed_sum != Some(sum.in_words()));
+    let elsewhere = paper.failed_sums.iter().filter(is_unmarked);
+    row.doubts.extend(
+        elsewhere.map(|sum| format!("page {} does not add up: {}", sum.page.unwrap_or(paper.page), sum.in_words())),
+    );
+    let lacking = [Role::Total, Role::Date]
+        .into_iter()
+        .filter(|&role| paper.kind != Kind::Statement && with_role(role).is_none());
+    row.doubts.extend(lacking.map(|role| format!("no {} was found", role.name())));
     row
+}
+
+fn cell(role: Role, field: &Field) -> Cell {
+    let (name, page) = (role.name(), field.page);
+    let doubt = match &field.failed_sum {
+        Some(sum) => Some(format!("{name} does not add up on page {page}: {sum}")),
+        None if field.unsure => Some(format!("{name} is hard to read on page {page}")),
+        None => field.doubt.map(|doubt| {
+            format!("{name} is printed as {} on page {page}, and its {}", field.printed, doubt.in_words())
+        }),
+    };
+    let is_text = matches!(role, Role::InvoiceNumber | Role::Vendor) || field.ambiguous;
+    let content = if field.value == field.printed && is_text {
+        Content::text(&field.printed)
+    } else {
+        Content::of_json(&field.value)
+    };
+    Cell { doubt, page: Some(page), ..content.into() }
 }

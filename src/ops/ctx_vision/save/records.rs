@@ -27,6 +27,8 @@ pub struct SaveRecords {
     records: Option<Vec<Value>>,
     /// Instead of records: read every document in this folder, with no model.
     folder: Option<String>,
+    /// Opens the locked PDFs.
+    password: Option<String>,
     #[serde(flatten)]
     saving: Saving,
     #[serde(flatten)]
@@ -104,12 +106,14 @@ fn in_file(file: &str, sums: Vec<Sum>) -> impl Iterator<Item = InFile<Sum>> {
 
 impl SaveRecords {
     async fn of_folder(&self, call: &Call, readers: &Readers, folder: Folder) -> Result<Done<Saved>> {
-        let (total, note) = (folder.documents.len(), folder.note());
+        let total = folder.documents.len();
         if total == 0 {
             return Err(Code::Input.error("The folder holds no pictures or PDFs.", "Look at it with list_images."));
         }
         let read = |entry: Entry| async move {
-            (call.in_time(papers::read(call, readers, entry.source(), None, None)).await, entry.name)
+            let mut source = entry.source();
+            source.selection.password = self.password.clone().map(Into::into);
+            (call.in_time(papers::read(call, readers, source, None, None)).await, entry.name)
         };
         let mut documents = stream::iter(folder.documents).map(read).buffered(folder::AT_ONCE).enumerate();
         let (mut rows, mut sums) = (Vec::new(), Vec::new());
@@ -125,18 +129,23 @@ impl SaveRecords {
             call.progress.report(at + 1, total, "documents");
         }
         rows.extend(folder.skipped.into_iter().map(|skipped| Row::unread(skipped.file, &skipped.cause)));
-        let unread = rows.iter().filter(|row| row.cells.is_empty()).count();
+        rows.extend(folder.other_files.into_iter().map(|file| Row::unread(file, folder::NO_DOCUMENT)));
+        rows.sort_by(|a, b| a.file.cmp(&b.file));
+        let unread = rows.iter().filter(|row| row.is_unread).count();
         let saved =
-            self.saving.write(call, "documents".into(), vec![rows::sheet(rows, &papers::columns())], sums).await?;
+            self.saving.write(call, None, rows::sheets(rows, &papers::columns(), self.saving.kind()?), sums).await?;
         let lack = readers.require_one_for_pixels().err().filter(|_| unread > 0).map(|lack| lack.remedy);
         let unread = (unread > 0)
             .then(|| format!("{} could not be read; each has its row, with the cause.", plural(unread, "file")));
-        Ok(saved.outcome().noting(unread).noting(lack).noting(note).with(saved))
+        Ok(saved.outcome().noting(unread).noting(lack).with(saved))
     }
 
     async fn of_records(&self, call: &Call, readers: &Readers, records: Vec<Record>) -> Result<Done<Saved>> {
         let total = records.len();
-        let check = |record: Record| async move { (call.in_time(record.check(call, readers)).await, record) };
+        let check = |mut record: Record| async move {
+            record.password = record.password.or_else(|| self.password.clone());
+            (call.in_time(record.check(call, readers)).await, record)
+        };
         let mut checked = stream::iter(records).map(check).buffered(folder::AT_ONCE);
         let (mut rows, mut sums, mut checks, mut unused_labels) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         while let Some((outcome, Record { file_path: file, values, .. })) = checked.next().await {
@@ -165,7 +174,7 @@ impl SaveRecords {
         checks.sort_by_key(|check| check.entry.verdict);
         let contradicted = checks.iter().filter(|check| check.entry.verdict == Verdict::Contradicted).count();
         let unchecked = rows.iter().filter(|row| row.content.is_none()).count();
-        let saved = self.saving.write(call, "documents".into(), vec![rows::sheet(rows, &[])], sums).await?;
+        let saved = self.saving.write(call, None, rows::sheets(rows, &[], self.saving.kind()?), sums).await?;
         let mut outcome = saved.outcome().noting(
             (unchecked > 0)
                 .then(|| format!("{} could not be checked; `doubts` has the cause.", plural(unchecked, "record"))),

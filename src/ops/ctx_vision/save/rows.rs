@@ -1,68 +1,91 @@
 //! One row for each document, with its doubts, and the sheet that such rows make.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use g6_judge::{Check, Fault, Reason, Role, Sum, Verdict};
 use serde_json::{Map, Value};
 
-use crate::workbook::{Cell, Content, Sheet};
+use super::lists;
+use crate::workbook::{Cell, Content, Kind, LONGEST_TEXT, Sheet};
 
-pub const CURRENCY: &str = "currency";
+const DOCUMENTS: &str = "Documents";
 
 #[derive(Clone, Default)]
 pub struct Row {
     pub file: String,
+    /// The first of its document.
+    pub page: Option<u32>,
     /// Each under its column's name.
     pub cells: Vec<(String, Cell)>,
+    /// The members of each list among its cells, under that column's name.
+    pub lists: Vec<(String, Vec<Row>)>,
     /// Those about the document as a whole.
     pub doubts: Vec<String>,
+    /// Whether its file could not be read at all.
+    pub is_unread: bool,
     /// The same for two rows that come from the same bytes, and the same part of them.
     pub content: Option<String>,
+    /// Its time of day, in seconds.
+    pub time: Option<u32>,
 }
+
+/// The checks that did not confirm, by their pointers.
+pub struct Doubts<'a>(BTreeMap<&'a str, &'a Check>);
 
 impl Row {
     pub fn unread(file: String, cause: &str) -> Self {
-        Self { file, doubts: vec![format!("not read: {cause}")], ..Self::default() }
+        Self { file, doubts: vec![format!("not read: {cause}")], is_unread: true, ..Self::default() }
     }
 
-    /// A column for each key. An inner object has one for each of its own, and an array stays one cell of JSON.
+    /// A column for each key. An inner object has one for each of its own.
     pub fn of_values(file: String, values: &Map<String, Value>, checks: &[Check], sums: &[Sum]) -> Self {
-        let mut row = Self { file, ..Self::default() };
-        row.add_cells(values, "", "", checks);
-        row.doubts = doubts_of(sums);
+        let (mut row, doubts) = (Self { file, doubts: doubts_of(sums), ..Self::default() }, Doubts::of(checks));
+        values.iter().for_each(|(key, value)| row.add(key, value, &pointer_to(key), &doubts));
         row
     }
 
-    fn add_cells(&mut self, values: &Map<String, Value>, outer_name: &str, outer_pointer: &str, checks: &[Check]) {
-        for (key, value) in values {
-            let (name, pointer) = (format!("{outer_name}{key}"), outer_pointer.to_owned() + &pointer_to(key));
-            if let Value::Object(inner) = value {
-                self.add_cells(inner, &format!("{name}."), &pointer, checks);
-                continue;
-            }
-            let cell = checked_cell(Content::of_member(key, value), &name, &pointer, checks);
-            self.cells.push((name, cell));
+    fn add(&mut self, name: &str, value: &Value, pointer: &str, doubts: &Doubts) {
+        if let Value::Object(inner) = value {
+            let prefix = if name.is_empty() { String::new() } else { format!("{name}.") };
+            inner.iter().for_each(|(key, value)| {
+                self.add(&format!("{prefix}{key}"), value, &(pointer.to_owned() + &pointer_to(key)), doubts)
+            });
+            return;
         }
+        let name = if name.is_empty() { "value" } else { name };
+        self.add_list(name, value, pointer, doubts);
+        let key = name.rsplit('.').next().unwrap_or(name);
+        self.cells.push((name.into(), doubts.cell(Content::of_member(key, value), name, pointer)));
+    }
+
+    /// Does nothing for a value that is no list.
+    pub fn add_list(&mut self, name: &str, value: &Value, pointer: &str, doubts: &Doubts) {
+        let member = |(at, member): (usize, &Value)| {
+            let mut row = Self::default();
+            row.add("", member, &format!("{pointer}/{at}"), doubts);
+            row
+        };
+        let members = value.as_array().filter(|members| !members.is_empty());
+        self.lists.extend(members.map(|members| (name.into(), members.iter().enumerate().map(member).collect())));
     }
 
     pub fn all_doubts(&self) -> Vec<String> {
         self.cells.iter().filter_map(|(_, cell)| cell.doubt.clone()).chain(self.doubts.iter().cloned()).collect()
     }
 
-    /// Its number, date and total, if it has all three.
-    fn identity(&self) -> Option<String> {
-        let of = |role: Role| {
-            let (_, cell) = self
-                .cells
-                .iter()
-                .find(|(name, cell)| Role::named(name) == Some(role) && cell.content != Content::Empty)?;
-            Some(if let Content::Number(number, _) = cell.content {
-                number.normalize().to_string()
-            } else {
-                cell.content.to_string()
-            })
-        };
-        Some([of(Role::InvoiceNumber)?, of(Role::Date)?, of(Role::Total)?].join("\n"))
+    fn value_of(&self, role: Role) -> Option<String> {
+        let (_, cell) =
+            self.cells.iter().find(|(name, cell)| Role::named(name) == Some(role) && cell.content != Content::Empty)?;
+        Some(if let Content::Number(number, _) = cell.content {
+            number.normalize().to_string()
+        } else {
+            cell.content.to_string()
+        })
+    }
+
+    /// Its date and its total with one more mark, if it has all three.
+    fn identity(&self, mark: Option<String>) -> Option<String> {
+        Some([mark?, self.value_of(Role::Date)?, self.value_of(Role::Total)?].join("\n"))
     }
 }
 
@@ -70,19 +93,27 @@ pub fn pointer_to(key: &str) -> String {
     format!("/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 
-/// With the doubts about the value at `pointer`, and about all that it holds.
-pub fn checked_cell(content: Content, name: &str, pointer: &str, checks: &[Check]) -> Cell {
-    let doubt = |check: &Check| {
-        let inner =
-            check.pointer.as_ref()?.strip_prefix(pointer).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
-        let doubt = format!("{name}{inner} {}", doubt_about(check)?).trim_start_matches('/').to_owned();
-        Some((doubt, check.is_only_printed()))
-    };
-    let (doubts, are_only_printed): (Vec<String>, Vec<bool>) = checks.iter().filter_map(doubt).unzip();
-    Cell {
-        content,
-        doubt: (!doubts.is_empty()).then(|| doubts.join("; ")),
-        is_only_printed: !doubts.is_empty() && !are_only_printed.contains(&false),
+impl<'a> Doubts<'a> {
+    pub fn of(checks: &'a [Check]) -> Self {
+        let doubted = checks.iter().filter(|check| check.verdict != Verdict::Confirmed);
+        Self(doubted.filter_map(|check| Some((check.pointer.as_deref()?, check))).collect())
+    }
+
+    /// With the doubts about the value at `pointer`, and about all that it holds.
+    pub fn cell(&self, content: Content, name: &str, pointer: &str) -> Cell {
+        let inside = format!("{pointer}/");
+        let held = self.0.range(inside.as_str()..).take_while(|(own, _)| own.starts_with(&inside));
+        let checks: Vec<(&&str, &&Check)> = self.0.get_key_value(pointer).into_iter().chain(held).collect();
+        let doubt = |(own, check): &(&&str, &&Check)| {
+            Some(format!("{name}{} {}", &own[pointer.len()..], doubt_about(check)?).trim_start_matches('/').to_owned())
+        };
+        let doubts: Vec<String> = checks.iter().filter_map(doubt).collect();
+        Cell {
+            content,
+            doubt: (!doubts.is_empty()).then(|| doubts.join("; ")),
+            is_only_printed: !checks.is_empty() && checks.iter().all(|(_, check)| check.is_only_printed()),
+            page: checks.iter().find_map(|(_, check)| Some(check.found.as_ref()?.page)),
+        }
     }
 }
 
@@ -97,7 +128,7 @@ fn doubt_about(check: &Check) -> Option<String> {
     let page = check.found.as_ref().map(|found| format!(" on page {}", found.page)).unwrap_or_default();
     Some(match (check.verdict, &check.printed, &check.label) {
         (Verdict::Confirmed, ..) => return None,
-        _ if check.ambiguous => format!("could have its day and month the other way round{page}"),
+        _ if check.ambiguous => format!("can be read in two ways{page}"),
         (Verdict::Contradicted, Some(printed), _) if !printed.is_empty() => format!("is printed as {printed}{page}"),
         (Verdict::Contradicted, ..) => format!("stands in another column{page}"),
         (Verdict::Unconfirmed, Some(printed), _) => format!("is unconfirmed, and may be printed as {printed}{page}"),
@@ -108,7 +139,8 @@ fn doubt_about(check: &Check) -> Option<String> {
     })
 }
 
-/// Tells each row of the first other one that has the same content, or the same number, date and total.
+/// Tells each row of the first other one that has the same content, or the same date and total with the same
+/// number or time.
 #[derive(Default)]
 pub struct Duplicates {
     first_with: HashMap<String, (usize, String)>,
@@ -118,7 +150,14 @@ pub struct Duplicates {
 impl Duplicates {
     /// Returns the number of the earlier row.
     pub fn mark(&mut self, row: &mut Row) -> Option<usize> {
-        let keys = [(row.content.clone(), "the same content"), (row.identity(), "the same number, date and total")];
+        let number = row.value_of(Role::InvoiceNumber);
+        // Two photos of one receipt may differ in all that is hard to read.
+        let time = row.time.filter(|_| number.is_none()).map(|seconds| format!("at {seconds}"));
+        let keys = [
+            (row.content.clone(), "the same content"),
+            (row.identity(number), "the same number, date and total"),
+            (row.identity(time), "the same date, time and total"),
+        ];
         let mut earlier = None;
         for (key, what) in keys.into_iter().filter_map(|(key, what)| Some((key?, what))) {
             let (at, file) = self.first_with.entry(key).or_insert_with(|| (self.count, row.file.clone()));
@@ -131,8 +170,8 @@ impl Duplicates {
     }
 }
 
-/// `columns` come first, as far as a row has them. Other columns follow as they are met.
-pub fn sheet(mut rows: Vec<Row>, columns: &[String]) -> Sheet {
+/// A worksheet of the documents, and in a workbook one for each of their lists. CSV has those as JSON in their cells.
+pub fn sheets(mut rows: Vec<Row>, columns: &[String], kind: Kind) -> Vec<Sheet> {
     let mut duplicates = Duplicates::default();
     for at in 0..rows.len() {
         if let Some(earlier) = duplicates
@@ -143,6 +182,34 @@ pub fn sheet(mut rows: Vec<Row>, columns: &[String]) -> Sheet {
             rows[earlier].doubts.push(doubt);
         }
     }
+    for row in rows.iter_mut().filter(|_| kind == Kind::Xlsx) {
+        for (name, cell) in &mut row.cells {
+            if let Some((_, members)) = row.lists.iter().find(|(own, _)| own == name) {
+                *cell = Content::text(crate::text::plural(members.len(), "row") + " in its own worksheet").into();
+            }
+        }
+    }
+    let lists = if kind == Kind::Xlsx { lists::sheets(&mut rows, DOCUMENTS) } else { Vec::new() };
+    [table(DOCUMENTS.into(), &rows, columns)]
+        .into_iter()
+        .chain(lists)
+        .map(|sheet| marked_where_cut(sheet, kind))
+        .collect()
+}
+
+fn marked_where_cut(mut sheet: Sheet, kind: Kind) -> Sheet {
+    let is_too_long =
+        |cell: &&mut Cell| matches!(&cell.content, Content::Text(text) if text.chars().nth(LONGEST_TEXT).is_some());
+    for cell in sheet.rows.iter_mut().flatten().filter(is_too_long).filter(|_| kind == Kind::Xlsx) {
+        cell.doubt = Some(format!(
+            "It was cut at {LONGEST_TEXT} characters, since a cell holds no more. A .csv file keeps it whole."
+        ));
+    }
+    sheet
+}
+
+/// `columns` come first, as far as a row has them. Other columns follow as they are met.
+pub(super) fn table(name: String, rows: &[Row], columns: &[String]) -> Sheet {
     let met: Vec<&String> = rows.iter().flat_map(|row| &row.cells).map(|(name, _)| name).collect();
     let mut places: HashMap<&String, usize> = HashMap::new();
     let mut header = vec!["file".to_owned()];
@@ -155,13 +222,16 @@ pub fn sheet(mut rows: Vec<Row>, columns: &[String]) -> Sheet {
     header.push("doubts".into());
     let cells = |row: &Row| {
         let mut cells = vec![Cell::default(); header.len()];
-        cells[0] =
-            Cell { doubt: (!row.doubts.is_empty()).then(|| row.doubts.join("; ")), ..Content::text(&row.file).into() };
+        cells[0] = Cell {
+            page: row.page,
+            doubt: (!row.doubts.is_empty()).then(|| row.doubts.join("; ")),
+            ..Content::text(&row.file).into()
+        };
         row.cells.iter().for_each(|(name, cell)| cells[places[name]] = cell.clone());
         cells[header.len() - 1] = Content::text(row.all_doubts().join("; ")).into();
         cells
     };
-    Sheet { name: "Documents".into(), rows: rows.iter().map(cells).collect(), header }
+    Sheet { name, rows: rows.iter().map(cells).collect(), header }
 }
 
 /// A key may have the name of one of the sheet's own columns.

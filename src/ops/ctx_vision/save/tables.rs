@@ -1,4 +1,4 @@
-use g6_judge::Entry;
+use g6_judge::{Entry, Ledger};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -9,7 +9,7 @@ use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, plural};
 use crate::read::Lacking;
 use crate::reply::Done;
-use crate::source::{Source, media};
+use crate::source::Source;
 use crate::work;
 use crate::workbook::{Cell, Content, Kind, Sheet};
 
@@ -35,7 +35,7 @@ impl Op for SaveTables {
 
     const NAME: &'static str = "save_tables";
     const SUMMARY: &'static str =
-        "Saves a document's tables as a spreadsheet, joined across pages, with doubtful cells marked.";
+        "Saves a document's tables as a spreadsheet, with doubts marked. A statement becomes a proved ledger.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/invoice.pdf"}"#;
     const PERMISSION: Permission = Permission::NeededLater("Tesseract as its reader", START_TESSERACT);
 
@@ -57,16 +57,28 @@ impl Op for SaveTables {
         }
         let readings = read.readings.clone();
         let found = work::blocking(move || Ok(g6_judge::sheets(&readings))).await?;
-        let chosen = chosen(sheets(found.tables, 1), self.table, self.saving.kind()?)?;
+        let (proofs, kind) = (proofs(&found.ledgers), self.saving.kind()?);
+        // A CSV file holds one table, and a statement's one account is the table that is wanted.
+        let table = self.table.or((kind == Kind::Csv && found.ledgers.len() == 1).then_some(1));
+        let chosen = chosen(sheets(found.ledgers, found.tables, 1), table, kind)?;
         let sums = found.sums.into_iter().map(|entry| InFile { file: None, entry }).collect();
-        let saved = self.saving.write(call, media::stem(&facts.name), chosen, sums).await?;
-        let outcome = saved.outcome().claimed_by(read.reader_names(), None).noting(read.page_notes(&facts));
+        let saved = self.saving.write(call, Some(facts.name.clone()), chosen, sums).await?;
+        let outcome =
+            saved.outcome().claimed_by(read.reader_names(), None).noting(proofs).noting(read.page_notes(&facts));
         Ok(read.noted_in(outcome, &readers).about_pages_of(&facts).with(saved))
     }
 }
 
-/// Numbered from `first` on.
-pub fn sheets(tables: Vec<g6_judge::Sheet>, first: usize) -> Vec<Sheet> {
+/// What came of each account's proof.
+pub fn proofs(ledgers: &[Ledger]) -> Vec<String> {
+    ledgers
+        .iter()
+        .map(|ledger| format!("The statement from page {} on: {}", ledger.sheet.first_page, ledger.proof))
+        .collect()
+}
+
+/// The ledgers come first. All are numbered from `first` on.
+pub fn sheets(ledgers: Vec<Ledger>, tables: Vec<g6_judge::Sheet>, first: usize) -> Vec<Sheet> {
     let cell = |entry: Entry| Cell {
         content: entry
             .value
@@ -74,13 +86,15 @@ pub fn sheets(tables: Vec<g6_judge::Sheet>, first: usize) -> Vec<Sheet> {
             .unwrap_or_else(|| Content::text(entry.printed)),
         doubt: entry.doubt.map(|doubt| format!("Page {}: {doubt}", entry.page)),
         is_only_printed: false,
+        page: Some(entry.page),
     };
-    let sheet = |(number, table): (usize, g6_judge::Sheet)| Sheet {
-        name: format!("Table {number} (page {})", table.first_page),
+    let sheet = |(number, (kind, table)): (usize, (&str, g6_judge::Sheet))| Sheet {
+        name: format!("{kind} {number} (page {})", table.first_page),
         header: table.header,
         rows: table.rows.into_iter().map(|row| row.into_iter().map(cell).collect()).collect(),
     };
-    (first..).zip(tables).map(sheet).collect()
+    let ledgers = ledgers.into_iter().map(|ledger| ("Statement", ledger.sheet));
+    (first..).zip(ledgers.chain(tables.into_iter().map(|table| ("Table", table)))).map(sheet).collect()
 }
 
 fn chosen(mut sheets: Vec<Sheet>, table: Option<usize>, kind: Kind) -> Result<Vec<Sheet>> {
