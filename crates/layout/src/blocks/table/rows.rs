@@ -53,6 +53,14 @@ impl Line {
         self.has_figures() && !self.cells[0].is_empty()
     }
 
+    /// Whether it has money outside so many of its last columns.
+    fn has_an_amount(&self, but_the_last: usize) -> bool {
+        (0..self.cells.len())
+            .rev()
+            .skip(but_the_last)
+            .any(|at| self.figures[at] && self.cells[at].iter().any(Run::has_money))
+    }
+
     fn is_bold(&self) -> bool {
         self.cells.iter().flatten().all(Run::is_bold)
     }
@@ -90,6 +98,8 @@ struct Body<'a> {
     first_entry: usize,
     /// Whether its cells stand midway beside taller ones, which shows where a label falls between two lines.
     is_centred: bool,
+    /// How many of its last columns may hold a balance: one, or none if the last is a side of an account.
+    balances: usize,
 }
 
 /// The lines between two rules.
@@ -156,7 +166,11 @@ impl<'a> Body<'a> {
             three[1..].iter().all(|line| line.gap < -TIGHTER)
                 && three.iter().map(|line| line.cells[0].is_empty()).eq([true, false, true])
         };
+        let with_money =
+            || lines.iter().filter(|line| line.cells.last().is_some_and(|last| last.iter().any(Run::has_money)));
+        let is_a_side = with_money().any(Line::has_labelled_figures) && !with_money().any(|line| line.has_an_amount(1));
         Self {
+            balances: usize::from(!is_a_side),
             lines,
             usual_gap,
             has_capitals,
@@ -182,7 +196,7 @@ impl<'a> Body<'a> {
         let line = &self.lines[at];
         let ends_a_bold_header = row.iter().all(Line::is_bold) && row[0].filled() > 1 && line.is_a_plain_entry();
         if line.gap > CLOSE_LINES
-            || has_its_own_figures(line, row)
+            || has_its_own_figures(line, row, self.balances)
             || ends_a_bold_header
             || self.opens_a_centred_row(row, at)
         {
@@ -245,14 +259,12 @@ impl<'a> Body<'a> {
 
 /// A figure under a figure, or a debit with its own description under a credit with its own. A balance in the last
 /// column may stand by any line of its entry.
-fn has_its_own_figures(line: &Line, row: &[Line]) -> bool {
+fn has_its_own_figures(line: &Line, row: &[Line], balances: usize) -> bool {
     let columns = || 0..line.cells.len();
-    let has_an_amount =
-        |line: &Line| columns().rev().skip(1).any(|at| line.figures[at] && line.cells[at].iter().any(Run::has_money));
     let is_under = |above: &Line| {
         let are_both_described = columns().any(|at| !line.cells[at].is_empty() && !above.cells[at].is_empty());
         columns().any(|at| line.figures[at] && above.figures[at])
-            || (are_both_described && has_an_amount(line) && has_an_amount(above))
+            || (are_both_described && line.has_an_amount(balances) && above.has_an_amount(balances))
     };
     line.figures.contains(&true) && row.iter().any(is_under)
 }
