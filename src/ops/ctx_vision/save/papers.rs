@@ -46,7 +46,7 @@ impl Remembered {
 
 /// Who, when and how much come first.
 pub fn columns() -> Vec<String> {
-    let first = [Role::Vendor, Role::Date, Role::Total];
+    let first = [Role::Vendor, Role::InvoiceNumber, Role::Date, Role::Total];
     let others = Role::OF_FIELDS.into_iter().filter(|role| !first.contains(role)).map(Role::name);
     first.map(Role::name).into_iter().chain([CURRENCY.into(), KIND.into()]).chain(others).chain([PAGE.into()]).collect()
 }
