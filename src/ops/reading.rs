@@ -46,6 +46,22 @@ impl ReaderChoice {
         self.language().map_or(Ok(()), read::check_language)
     }
 
+    pub fn names_a_reader(&self) -> bool {
+        self.reader.is_some_and(|reader| reader != Choice::Auto)
+    }
+
+    /// Those that start no outside program.
+    pub fn built_in(&self, call: &Call) -> Result<Readers> {
+        let (config, session) = (&call.config.ocr, &call.session);
+        let wanted = Wanted {
+            choice: Choice::Auto,
+            language: self.language().unwrap_or(&config.language),
+            denial: Some(Code::ExtraMissing.error("Tesseract was not asked for.", "Pass `ocr_check`: true.")),
+            lacking: Lacking::Reader,
+        };
+        Readers::find(wanted, config, session.readings.clone(), session.resources.clone())
+    }
+
     pub fn find(&self, call: &Call, lacking: Lacking) -> Result<Readers> {
         let (config, session) = (&call.config.ocr, &call.session);
         let wanted = Wanted {
@@ -232,7 +248,7 @@ impl Read {
         let has_unread_pages = !self.rest.is_empty()
             || self.has_failures()
             || (self.lacks_a_reader && self.readings.iter().any(is_a_scan));
-        Case { readings: &self.readings, has_unread_pages, is_complete: false, cancelled }
+        Case { has_unread_pages, cancelled, ..Case::of(&self.readings) }
     }
 
     pub fn read_by(&self) -> Vec<ReadBy> {

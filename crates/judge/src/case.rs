@@ -14,11 +14,13 @@ pub struct Case<'a> {
     pub has_unread_pages: bool,
     /// Whether the claims are said to be all that the pages hold.
     pub is_complete: bool,
+    /// Whether they answer a question whose right answer need not be printed.
+    pub may_be_worked_out: bool,
     pub cancelled: Cancelled<'a>,
 }
 
 impl<'a> Case<'a> {
     pub fn of(readings: &'a [Arc<Reading>]) -> Self {
-        Self { readings, has_unread_pages: false, is_complete: false, cancelled: &|| false }
+        Self { readings, has_unread_pages: false, is_complete: false, may_be_worked_out: false, cancelled: &|| false }
     }
 }

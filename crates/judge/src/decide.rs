@@ -17,6 +17,7 @@ use g6_page::entries::{EntryId, NameId, TextWord};
 use g6_page::value::{Doubt, Likeness, Unit};
 use g6_page::{Certainty, clip, words};
 
+use crate::case::Case;
 use crate::check::{Basis, Check, Origin, Reason, Verdict};
 use crate::claims::Claimed;
 use crate::compare::{self, Place, Portion, SignRule};
@@ -73,7 +74,7 @@ pub struct Finding {
 pub struct Judge<'a> {
     pub page: &'a Page<'a>,
     pub search: &'a Search<'a>,
-    pub has_unread_pages: bool,
+    pub case: &'a Case<'a>,
 }
 
 impl Judge<'_> {
@@ -85,7 +86,7 @@ impl Judge<'_> {
             Err(Lack::OtherMeaning) => return self.elsewhere(claimed, Basis::Anywhere, Reason::OtherMeaning),
         };
         let basis = evidence.basis();
-        let least = if self.has_unread_pages { Weight::Settles } else { Weight::Contradicts };
+        let least = if self.case.has_unread_pages { Weight::Settles } else { Weight::Contradicts };
         match self.outcome(claimed, evidence.target()) {
             Outcome::Same(spot) => {
                 let doubt = self.doubt_of_the_print(claimed, &spot);
@@ -97,6 +98,9 @@ impl Judge<'_> {
                 Finding { doubt, is_printed: true, ..Finding::at(decision, basis, spot) }
             }
             Outcome::Sum(spot) => Finding::at(Decision::Confirmed(evidence), basis, spot),
+            Outcome::Different(_) if self.case.may_be_worked_out => {
+                self.elsewhere(claimed, basis, Reason::OtherMeaning)
+            }
             Outcome::Different(spot) if evidence.weight() >= least && self.is_another_value(claimed, &spot) => {
                 let printed = self.printed(&spot);
                 let decision = match self.is_surely_another(&slips::spelt_like(claimed, &printed), &spot) {
@@ -125,7 +129,7 @@ impl Judge<'_> {
         let spot = self.anywhere(claimed);
         let reason = match spot {
             Some(_) => reason,
-            None if self.has_unread_pages => Reason::PageNotRead,
+            None if self.case.has_unread_pages => Reason::PageNotRead,
             None => Reason::NotFound,
         };
         Finding {

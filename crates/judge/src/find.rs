@@ -85,7 +85,7 @@ pub fn find(readings: &[Arc<Reading>], phrase: &str) -> Vec<Match> {
         let new: Vec<Range<usize>> = meant.into_iter().filter(is_new).collect();
         found.extend(new);
         found.sort_by_key(|words| words.start);
-        found.into_iter().filter_map(|words| matched(reading, words)).collect::<Vec<_>>()
+        found.into_iter().filter_map(|words| Match::of(reading, words)).collect::<Vec<_>>()
     };
     readings.iter().flat_map(in_page).collect()
 }
@@ -110,13 +110,17 @@ fn spelt_in(reading: &Reading, phrase: &str) -> Vec<Range<usize>> {
     found.map(|(_, here)| here[0].word..here[last].word + 1).collect()
 }
 
-fn matched(reading: &Reading, range: Range<usize>) -> Option<Match> {
-    let found = reading.words.get(range.clone())?;
-    Some(Match {
-        text: clip(&g6_page::joined(found), 300),
-        line: clip(&reading.line_around(range.start), 300),
-        page: reading.page,
-        r#box: reading.place(range)?,
-        confidence: (f64::from(found.iter().map(|word| word.confidence).fold(1.0, f32::min)) * 100.0).round() / 100.0,
-    })
+impl Match {
+    /// Nothing for no words.
+    pub fn of(reading: &Reading, range: Range<usize>) -> Option<Self> {
+        let found = reading.words.get(range.clone())?;
+        Some(Self {
+            text: clip(&g6_page::joined(found), 300),
+            line: clip(&reading.line_around(range.start), 300),
+            page: reading.page,
+            r#box: reading.place(range)?,
+            confidence: (f64::from(found.iter().map(|word| word.confidence).fold(1.0, f32::min)) * 100.0).round()
+                / 100.0,
+        })
+    }
 }

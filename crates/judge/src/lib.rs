@@ -6,10 +6,12 @@
 //! 1. [`locate`] sees only the context, and returns the evidence: what the [`page`] prints under that meaning.
 //! 2. [`decide`] compares the value with the evidence. Nothing else gives a verdict.
 //!
+//! A model's free [`answer`] is judged as both.
 //! [`sums`] checks the arithmetic. [`find`], [`fields`], [`papers`], a [`workbook`]'s [`sheets`] and a statement's [`ledger`] read the same
 //! entries with no claims at all.
 
 mod align;
+pub mod answer;
 mod case;
 mod check;
 mod claims;

@@ -32,7 +32,7 @@ pub fn judge(data: &serde_json::Value, labels: &Labels, case: &Case) -> Judgemen
     let page = Page::of(case.readings);
     let (json, search) = (Claims::of(data, labels, page.text().notation), Search::of(&page));
     let locator = Locator::new(&page, &search);
-    let judge = Judge { page: &page, search: &search, has_unread_pages: case.has_unread_pages };
+    let judge = Judge { page: &page, search: &search, case };
     let (mut checks, mut all): (Vec<Check>, Vec<Judged>) = (Vec::new(), Vec::new());
     for claim in json.claims.iter().take_while(|_| !(case.cancelled)()) {
         let (claimed, origin) = (&json.member(claim).claimed, Origin::Pointer(claim.pointer.clone()));

@@ -22,6 +22,8 @@ const SHORTEST_MONTH: usize = 3;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Language {
+    /// Of ISO 639-1.
+    code: String,
     decimal_mark: Option<char>,
     day_first: Option<bool>,
     /// Frequent words that none of the other languages has.
@@ -31,6 +33,8 @@ struct Language {
     yes: Vec<String>,
     no: Vec<String>,
     about: Vec<String>,
+    asking: Vec<String>,
+    supposing: Vec<String>,
     scales: [Vec<String>; 4],
     #[serde(default)]
     containers: Vec<String>,
@@ -56,6 +60,7 @@ pub struct Known {
     months: HashMap<String, Option<u32>>,
     /// The whole names and abbreviations of months in further languages.
     foreign_months: HashMap<String, Option<u32>>,
+    codes: Vec<String>,
     conventions: Vec<Conventions>,
     /// For each common word, its language's number among those.
     common: HashMap<String, usize>,
@@ -63,6 +68,9 @@ pub struct Known {
     /// The words for yes and no.
     pub answers: HashMap<String, bool>,
     pub about: HashSet<String>,
+    /// The words that make a sentence a question, and those that make it one about what would be.
+    pub asking: HashSet<String>,
+    pub supposing: HashSet<String>,
     /// The power of ten that each scale word stands for.
     pub scales: HashMap<String, u32>,
     pub containers: HashSet<String>,
@@ -102,6 +110,9 @@ impl Known {
         self.answers.extend(language.yes.into_iter().map(|word| (word, true)));
         self.answers.extend(language.no.into_iter().map(|word| (word, false)));
         self.about.extend(language.about);
+        self.asking.extend(language.asking);
+        self.supposing.extend(language.supposing);
+        self.codes.push(language.code);
         for (power, words) in (3..).step_by(3).zip(language.scales) {
             self.scales.extend(words.into_iter().map(|word| (word, power)));
         }
@@ -125,13 +136,25 @@ impl Known {
         }
     }
 
+    /// The code of the language that has most of the common words among these.
+    pub fn language_of<'a>(&self, words: impl Iterator<Item = &'a str>) -> Option<&str> {
+        let counts = self.common_words_among(words);
+        (0..counts.len()).filter(|&at| counts[at] > 0).max_by_key(|&at| counts[at]).map(|at| self.codes[at].as_str())
+    }
+
+    /// For each language, how many.
+    fn common_words_among<'a>(&self, words: impl Iterator<Item = &'a str>) -> Vec<usize> {
+        let mut counts = vec![0; self.codes.len()];
+        words.filter_map(|word| self.common.get(word)).for_each(|&language| counts[language] += 1);
+        counts
+    }
+
     /// Those of the language that has more than two thirds of the common words among these. A word or two of
     /// it in a long text may be a quotation, or belong to a language that is not known.
     pub fn conventions_of<'a>(&self, words: impl Iterator<Item = &'a str> + Clone) -> Conventions {
         const FAINT: usize = 2;
         const WORDS_FOR_EACH_COMMON_ONE: usize = 50;
-        let (mut counts, fewest) = (vec![0; self.conventions.len()], words.clone().count() / WORDS_FOR_EACH_COMMON_ONE);
-        words.filter_map(|word| self.common.get(word)).for_each(|&language| counts[language] += 1);
+        let (fewest, counts) = (words.clone().count() / WORDS_FOR_EACH_COMMON_ONE, self.common_words_among(words));
         let leader = counts.iter().position(|&count| count > fewest && count * 3 > counts.iter().sum::<usize>() * 2);
         leader
             .map(|language| Conventions { is_faint: counts[language] <= FAINT, ..self.conventions[language] })

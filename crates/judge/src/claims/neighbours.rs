@@ -16,6 +16,11 @@ pub enum Setting {
     Heading,
     /// In a text that has nothing but numbers.
     Bare,
+    /// An exact value that ends a short clause, as in "The total is 9.94."
+    Stated {
+        /// Whether its sentence has another value before it, from which it may be worked out.
+        follows_a_value: bool,
+    },
     Running,
 }
 

@@ -144,17 +144,30 @@ impl<'a> Locator<'a> {
                     .ok_or(lack)
             }),
             (Setting::AfterLabel, Some(copy)) if copy.is_tight => Ok(copy.evidence),
-            (Setting::AfterLabel, copy) => match self.by_key(context) {
-                Ok(named) if named.weight() > Weight::Confirms && !named.has_several_figures(&self.page.entries) => {
-                    Ok(named)
-                }
-                _ => copy.map_or_else(|| self.in_a_sentence(context), |copy| Ok(copy.evidence)),
-            },
-            (Setting::Running, Some(copy)) if copy.is_tight => Ok(copy.evidence),
-            (Setting::Running, copy) => {
-                self.in_a_sentence(context).or_else(|lack| copy.map(|copy| copy.evidence).ok_or(lack))
+            (Setting::AfterLabel, copy) => self
+                .as_labelled(context)
+                .or(copy.map(|copy| copy.evidence))
+                .map_or_else(|| self.in_a_sentence(context), Ok),
+            (_, Some(copy)) if copy.is_tight => Ok(copy.evidence),
+            (setting, copy) => {
+                let is_stated = match setting {
+                    Setting::Stated { follows_a_value } => {
+                        !follows_a_value || by_role::roles_of(context.key).is_empty()
+                    }
+                    _ => false,
+                };
+                let labelled = is_stated.then(|| self.as_labelled(context)).flatten();
+                labelled
+                    .map_or_else(|| self.in_a_sentence(context), Ok)
+                    .or_else(|lack| copy.map(|copy| copy.evidence).ok_or(lack))
             }
         }
+    }
+
+    /// The one figure that the words before a value are surely the label of.
+    fn as_labelled(&self, context: &Context) -> Option<Evidence> {
+        let named = self.by_key(context).ok()?;
+        (named.weight() > Weight::Confirms && !named.has_several_figures(&self.page.entries)).then_some(named)
     }
 
     /// A sentence may say more than its key does, so it is never contradicted.

@@ -35,10 +35,15 @@ pub fn key_of(cut: &Cut, line: &[Spot], at: usize) -> Keyed {
         None if ends_the_line && spot.tokens.start - tokens.start <= LONGEST_LABEL && !is_a_sentence(cut, spot) => {
             (tokens.start, Setting::AfterLabel)
         }
-        _ => (
-            start_of_the_clause(cut, after_the_last.unwrap_or(tokens.start).min(spot.tokens.start)..spot.tokens.start),
-            Setting::Running,
-        ),
+        _ => {
+            let start = start_of_the_clause(
+                cut,
+                after_the_last.unwrap_or(tokens.start).min(spot.tokens.start)..spot.tokens.start,
+            );
+            let is_stated = spot.tokens.start - start <= LONGEST_LABEL && is_exact_and_final(cut, line, at, &tokens);
+            let follows_a_value = after_the_last == Some(start) && !cut.tokens[start - 1].text.ends_with('.');
+            (start, if is_stated { Setting::Stated { follows_a_value } } else { Setting::Running })
+        }
     };
     // A year that the sentence names further off belongs to the key too.
     let years = line.iter().take(LONGEST_CLAUSE).filter(|other| {
@@ -51,6 +56,19 @@ pub fn key_of(cut: &Cut, line: &[Spot], at: usize) -> Keyed {
         .filter(|own| own.wording.has_letters())
         .map(|own| years.map(|year| Step::required(&year.claimed.text)).chain([own]));
     Keyed { key: Key::of(steps.into_iter().flatten()), setting }
+}
+
+/// Whether a value has its cents, so that it is not rounded, and nothing that might qualify it follows: only the end of
+/// its sentence, or a few words and another value.
+fn is_exact_and_final(cut: &Cut, line: &[Spot], at: usize, tokens: &Range<usize>) -> bool {
+    let (spot, end) = (&line[at], line[at].tokens.end);
+    let last = &cut.tokens[end - 1].text;
+    let is_in_a_list = || {
+        let goes_on = last.ends_with(',') || cut.tokens[end].text == "and";
+        goes_on && line.get(at + 1).is_some_and(|next| next.tokens.start.saturating_sub(end) <= LONGEST_LABEL)
+    };
+    spot.claimed.amount().is_some_and(|amount| amount.has_cents() && !amount.is_rough && amount.power.is_none())
+        && (end >= tokens.end || last.ends_with(['.', ';', '!']) || is_in_a_list())
 }
 
 /// A label ends with no "is" or "was", and its value with no full stop.

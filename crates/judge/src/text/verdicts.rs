@@ -47,7 +47,7 @@ pub fn judge(text: &str, case: &Case) -> Judged {
         laid: &laid,
         tables,
         locator: Locator::new(&page, &search),
-        judge: Judge { page: &page, search: &search, has_unread_pages: case.has_unread_pages },
+        judge: Judge { page: &page, search: &search, case },
         has_only_numbers: values.iter().map(|spot| spot.atoms.len()).sum::<usize>() == cut.atoms.len(),
     };
     let lines = values.chunk_by(|a, b| cut.atoms[a.atoms.start].row == cut.atoms[b.atoms.start].row);
