@@ -172,6 +172,13 @@ pub struct Asking {
     pub max_tokens: Option<u32>,
 }
 
+#[derive(Args, Serialize)]
+pub struct Checking {
+    /// Do not hold the model's answer against the page
+    #[arg(long = "no-check", num_args = 0, default_missing_value = "false")]
+    pub ocr_check: Option<bool>,
+}
+
 // What follows is written out as the op's arguments, except the fields that are skipped.
 
 #[derive(Args, Serialize)]
@@ -216,6 +223,9 @@ pub struct Describe {
     #[command(flatten)]
     #[serde(flatten)]
     pub asking: Asking,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub checking: Checking,
 }
 
 #[derive(Args, Serialize)]
@@ -225,9 +235,15 @@ pub struct Answer {
     pub file_path: PathBuf,
     /// What to ask, in quotes
     pub question: String,
+    /// Pages of a PDF or TIFF, such as 1-30 or all, of which the model gets those that bear on the question
+    #[arg(long, conflicts_with = "page")]
+    pub pages: Option<String>,
     #[command(flatten)]
     #[serde(flatten)]
     pub asking: Asking,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub checking: Checking,
 }
 
 #[derive(Args, Serialize)]
@@ -267,6 +283,9 @@ pub struct Objects {
     #[serde(flatten)]
     pub asking: Asking,
     #[command(flatten)]
+    #[serde(flatten)]
+    pub checking: Checking,
+    #[command(flatten)]
     #[serde(skip)]
     pub saving: Saving,
 }
@@ -295,6 +314,9 @@ pub struct Compare {
     #[command(flatten)]
     #[serde(flatten)]
     pub asking: Asking,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub checking: Checking,
     #[command(flatten)]
     #[serde(skip)]
     pub saving: Saving,
@@ -384,7 +406,12 @@ pub struct Check {
 pub struct Find {
     /// What to find, in quotes
     #[arg(allow_hyphen_values = true)]
+    #[serde(skip)]
     pub text: String,
+    /// The text is a question: give the passages that bear on it
+    #[arg(long)]
+    #[serde(skip)]
+    pub question: bool,
     /// PDFs and pictures, or folders of them, which are searched with their subfolders
     #[arg(required = true, value_name = "FILE_OR_FOLDER")]
     #[serde(skip)]

@@ -9,7 +9,10 @@ pub async fn run(person: &Person, find: &Find) -> Result<bool> {
     let (mut is_whole, mut count) = (true, 0);
     for path in &find.paths {
         let (name, is_folder) = (path.to_string_lossy(), path.is_dir());
-        let place = [(if is_folder { "folder" } else { "file_path" }, name.as_ref().into())];
+        let place = [
+            (if is_folder { "folder" } else { "file_path" }, name.as_ref().into()),
+            (if find.question { "question" } else { "text" }, find.text.as_str().into()),
+        ];
         let reply = person.invoke("ctx_vision", "find_text", find, place).await;
         if find.reading.common.basics.json {
             output::say_json(&format!("{}", reply.envelope()));

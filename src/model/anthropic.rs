@@ -24,6 +24,7 @@ enum Block {
     Text {
         text: String,
     },
+    Thinking,
     #[serde(other)]
     Other,
 }
@@ -66,6 +67,7 @@ impl Dialect for Anthropic {
         if matches!(ending.as_str(), "refusal" | "schema_enforcement_failed") {
             return Err(Fault::Declined(ending));
         }
+        let has_thought = message.content.iter().any(|block| matches!(block, Block::Thinking));
         let texts = message
             .content
             .into_iter()
@@ -73,6 +75,7 @@ impl Dialect for Anthropic {
         Ok(Answer {
             text: texts.collect(),
             looped: false,
+            has_thought,
             truncated: matches!(ending.as_str(), "max_tokens" | "model_context_window_exceeded"),
             usage: message.usage.and_then(|tokens| Usage::of(tokens.input_tokens, tokens.output_tokens)),
         })

@@ -95,6 +95,11 @@ impl Fault {
         matches!(self, Self::Refused(refusal) if limit.is_match(&refusal.whole))
     }
 
+    pub fn names_schema(&self) -> bool {
+        self.is_bad_request_about(pattern!("schema|grammar|[._]format"))
+            && !self.is_bad_request_about(pattern!("effort"))
+    }
+
     pub fn may_concern_schema(&self) -> bool {
         self.is_bad_request_about(pattern!("schema|format|json|grammar|output_config"))
     }

@@ -13,6 +13,7 @@ pub enum Family {
     Gemini,
     /// Gemma 4 and later.
     Gemma,
+    Glm,
     Qwen2,
     Qwen3,
     Other,
@@ -27,6 +28,7 @@ impl Family {
             _ if name.contains("claude") => Self::Claude,
             _ if name.contains("gemini") => Self::Gemini,
             _ if pattern!(r"gemma-?[4-9]([^b\d]|$)").is_match(&name) => Self::Gemma,
+            _ if pattern!(r"glm-?\d").is_match(&name) => Self::Glm,
             _ if pattern!(r"qwen-?2").is_match(&name) => Self::Qwen2,
             _ if pattern!(r"qwen-?3").is_match(&name) => Self::Qwen3,
             _ if pattern!(r"gpt-4\.1-(mini|nano)|(^|/)o4").is_match(&name) => Self::GptPatches,
@@ -45,7 +47,7 @@ impl Family {
             Self::GptTiles => (2048, 32, 1536),
             Self::GptPatches => (2048, 32, 1536),
             Self::Qwen2 => (2044, 28, 1280),
-            Self::Gemini | Self::Gemma | Self::Qwen3 | Self::Other => (1920, 32, 2040),
+            Self::Gemini | Self::Gemma | Self::Glm | Self::Qwen3 | Self::Other => (1920, 32, 2040),
         };
         let shortest = if self == Self::GptTiles { 768.0 } else { f64::INFINITY };
         let mut scale = size
@@ -99,7 +101,7 @@ fn in_whole_patches(size: Size) -> Size {
 pub fn boxes(model: &ModelConfig) -> Boxes {
     model.boxes.unwrap_or(match Family::of(model) {
         Family::Gemini | Family::Gemma => Boxes::Yxyx1000,
-        Family::Qwen3 | Family::GptTiles | Family::GptPatches => Boxes::Xyxy1000,
+        Family::Glm | Family::Qwen3 | Family::GptTiles | Family::GptPatches => Boxes::Xyxy1000,
         Family::Claude | Family::Qwen2 | Family::Other => Boxes::Pixels,
     })
 }
@@ -113,8 +115,13 @@ pub fn box_key(model: &ModelConfig) -> &'static str {
     }
 }
 
-/// A model's four numbers in the pixels of the picture that it was `sent`.
-pub fn box_in_pixels(convention: Boxes, [a, b, c, d]: [f64; 4], sent: Size) -> Area {
+/// A model's four numbers in the pixels of the picture that it was `sent`. Whatever was asked for, numbers from 0 to 1
+/// with decimals are fractions of the picture, since no object is smaller than a pixel.
+pub fn box_in_pixels(convention: Boxes, numbers: [f64; 4], sent: Size) -> Area {
+    let are_fractions =
+        numbers.iter().all(|own| (0.0..=1.0).contains(own)) && numbers.iter().any(|own| own.fract() != 0.0);
+    let convention = if are_fractions && convention == Boxes::Pixels { Boxes::Xyxy1000 } else { convention };
+    let [a, b, c, d] = numbers.map(|own| if are_fractions { own * 1000.0 } else { own });
     let (x, y) = (|n: f64| n * f64::from(sent.width) / 1000.0, |n: f64| n * f64::from(sent.height) / 1000.0);
     match convention {
         Boxes::Pixels => Area([a, b, c, d]),

@@ -93,7 +93,7 @@ impl Dialect for Gemini {
         };
         let truncated = match candidate.finish_reason.as_deref() {
             Some("STOP") => false,
-            Some("MAX_TOKENS") => true,
+            Some("MAX_TOKENS" | "CONTINUATION") => true,
             other => return Err(Fault::Declined(other.unwrap_or("no reason given").into())),
         };
         let output = [tokens.candidates_token_count, tokens.thoughts_token_count]
@@ -101,7 +101,13 @@ impl Dialect for Gemini {
             .flatten()
             .reduce(u64::saturating_add);
         let text = candidate.content.parts.into_iter().filter(|part| !part.thought).map(|part| part.text).collect();
-        Ok(Answer { text, truncated, looped: false, usage: Usage::of(tokens.prompt_token_count, output) })
+        Ok(Answer {
+            text,
+            truncated,
+            looped: false,
+            has_thought: tokens.thoughts_token_count > Some(0),
+            usage: Usage::of(tokens.prompt_token_count, output),
+        })
     }
 
     /// Gemini's model list says nothing about images.

@@ -10,7 +10,8 @@ pub fn candidates(answer: &str) -> impl Iterator<Item = Value> {
     whole.chain(embedded(if is_one_value { "" } else { answer }))
 }
 
-fn embedded(mut rest: &str) -> impl Iterator<Item = Value> {
+/// Each value that stands in the text, in order.
+pub fn embedded(mut rest: &str) -> impl Iterator<Item = Value> {
     std::iter::from_fn(move || {
         loop {
             rest = &rest[rest.find(['{', '['])?..];

@@ -8,9 +8,11 @@ mod habits;
 pub mod injection;
 pub mod json;
 mod loops;
+mod marks;
 mod ollama;
 mod openai;
 mod openrouter;
+pub mod phrases;
 pub mod prompts;
 mod schema;
 mod sight;
@@ -46,6 +48,8 @@ pub struct Answer {
     pub truncated: bool,
     /// It repeated itself until then, and the repeats were removed.
     pub looped: bool,
+    /// Whether the model thought before it answered.
+    pub has_thought: bool,
     pub usage: Option<Usage>,
 }
 
@@ -133,6 +137,12 @@ impl Model {
         Ok(model)
     }
 
+    /// For a caller that nobody is timing: it waits out a limit for each minute.
+    pub fn patient(mut self) -> Self {
+        self.transport.is_patient = true;
+        self
+    }
+
     /// With a turn that bounds how many calls hold pictures for a model.
     pub fn holding(self, turn: Share) -> Self {
         Self { _turn: Some(turn), ..self }
@@ -173,7 +183,8 @@ impl Model {
         loop {
             let token_parameter = self.config.token_parameter.or(habits.token_parameter);
             let config = ModelConfig { token_parameter, ..self.config.clone() };
-            let headroom = if thinks_by_default(&config) && !habits.refuses_headroom { THINKING_TOKENS } else { 0 };
+            let thinks = thinks_by_default(&config);
+            let headroom = if thinks && !habits.refuses_headroom { THINKING_TOKENS } else { 0 };
             let mut request =
                 dialect.request(&config, Question { max_tokens: question.max_tokens + headroom, ..question });
             let is_lowered =
@@ -182,7 +193,15 @@ impl Model {
                 Ok(body) => {
                     let wants_json = question.schema.is_some();
                     let read = move || Ok(understood(dialect, &config, body, wants_json));
-                    return work::blocking(read).await.unwrap_or(Err(Fault::NotUnderstood));
+                    let answer = work::blocking(read).await.unwrap_or(Err(Fault::NotUnderstood))?;
+                    if !answer.has_thought || thinks {
+                        return Ok(answer);
+                    }
+                    // Only its reply shows that a model thinks. If that took its tokens, it gets more.
+                    habits = habits::learn(&self.config, |habits| habits.thinks = true);
+                    if !answer.truncated {
+                        return Ok(answer);
+                    }
                 }
                 Err(fault) if fault.says_tokens_ran_out() => {
                     return Ok(Answer { truncated: true, ..Answer::default() });
@@ -193,6 +212,7 @@ impl Model {
                         habits.token_parameter = Some(openai::other_token_parameter(&config))
                     });
                 }
+                Err(fault) if question.schema.is_some() && fault.names_schema() => question.schema = None,
                 Err(fault) if is_lowered && fault.names_effort() => {
                     habits = habits::learn(&config, |habits| habits.refuses_effort = true)
                 }
@@ -218,14 +238,13 @@ fn thinks_by_default(model: &ModelConfig) -> bool {
 fn understood(dialect: &dyn Dialect, config: &ModelConfig, body: Value, wants_json: bool) -> Result<Answer, Fault> {
     let misfiled = dialect.misfiled_json(&body).filter(|_| wants_json);
     let answer = dialect.answer(body)?;
-    let text = without_thinking(misfiled.as_ref().unwrap_or(&answer.text));
-    let trimmed = answer.truncated.then(|| loops::without_repeats(text)).flatten();
-    Ok(Answer { text: config.redact_answer(trimmed.unwrap_or(text)), looped: trimmed.is_some(), ..answer })
-}
-
-/// A block that is never closed was cut off while thinking, and leaves no answer. vLLM may send only the closing tag.
-fn without_thinking(text: &str) -> &str {
-    let block = pattern!(r"(?is)^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)").find(text);
-    let lone_end = || pattern!(r"</think>").find(text).filter(|end| !text[..end.start()].contains("<think>"));
-    text[block.or_else(lone_end).map_or(0, |thinking| thinking.end())..].trim()
+    let (text, has_thoughts) = marks::without_them(misfiled.as_ref().unwrap_or(&answer.text));
+    let trimmed = answer.truncated.then(|| loops::without_repeats(&text)).flatten();
+    let has_thought = answer.has_thought || has_thoughts;
+    Ok(Answer {
+        text: config.redact_answer(trimmed.unwrap_or(&text)),
+        looped: trimmed.is_some(),
+        has_thought,
+        ..answer
+    })
 }

@@ -20,6 +20,7 @@ struct Chat {
 #[derive(Deserialize)]
 struct Message {
     content: Option<String>,
+    thinking: Option<String>,
 }
 
 impl Dialect for Ollama {
@@ -44,6 +45,7 @@ impl Dialect for Ollama {
             text: chat.message.content.unwrap_or_default(),
             truncated: chat.done_reason.as_deref() == Some("length"),
             looped: false,
+            has_thought: chat.message.thinking.is_some_and(|thought| !thought.is_empty()),
             usage: Usage::of(chat.prompt_eval_count, chat.eval_count),
         })
     }

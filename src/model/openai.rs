@@ -25,6 +25,8 @@ struct Choice {
 struct Message {
     content: Option<Content>,
     refusal: Option<String>,
+    reasoning_content: Option<Value>,
+    reasoning: Option<Value>,
 }
 
 #[derive(Deserialize)]
@@ -53,7 +55,9 @@ impl Dialect for OpenAi {
             json!({"type": "image_url", "image_url": {"url": url, "detail": "high"}})
         });
         let content: Vec<Value> = pictures.chain([json!({"type": "text", "text": question.prompt})]).collect();
-        let mut body = json!({"model": model.name, "messages": [{"role": "user", "content": content}]});
+        // Some gateways stream unless they are told not to.
+        let mut body =
+            json!({"model": model.name, "messages": [{"role": "user", "content": content}], "stream": false});
         body[match token_parameter(model) {
             TokenParameter::MaxTokens => "max_tokens",
             TokenParameter::MaxCompletionTokens => "max_completion_tokens",
@@ -84,7 +88,10 @@ impl Dialect for OpenAi {
         } else if matches!(ending.as_str(), "content_filter" | "error") {
             return Err(Fault::Declined(ending));
         }
+        let has_thought =
+            [&message.reasoning_content, &message.reasoning].into_iter().flatten().any(|thought| thought != "");
         Ok(Answer {
+            has_thought,
             text: match message.content {
                 Some(Content::Text(text)) => text,
                 Some(Content::Parts(parts)) => {

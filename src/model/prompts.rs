@@ -21,6 +21,11 @@ pub fn compare(count: usize, question: &str) -> String {
     format!("These are {count} images, in order from first to last.\n{question}")
 }
 
+pub fn of_pages(pages: &[u32], question: &str) -> String {
+    let numbers: Vec<String> = pages.iter().map(u32::to_string).collect();
+    format!("These images are pages {} of one document.\n{question}", numbers.join(", "))
+}
+
 pub fn detect(wanted: Option<&str>, convention: Boxes, key: &str, size: Size) -> String {
     let numbers = match convention {
         Boxes::Pixels => format!("[x1, y1, x2, y2] in pixels of this {size} image"),

@@ -22,7 +22,10 @@ use crate::work;
 const LONGEST_ERROR: usize = 8000;
 const RETRIES: u32 = 3;
 const FIRST_WAIT: Duration = Duration::from_millis(400);
+/// A client gives a call about a minute.
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
+/// A limit for each minute asks for up to one, and a little more.
+const LONGEST_PATIENT_WAIT: Duration = Duration::from_secs(65);
 /// OpenRouter's list of models, the largest reply expected, is about a megabyte.
 const MAX_REPLY_BYTES: u64 = 8 << 20;
 
@@ -38,6 +41,9 @@ pub struct Transport {
     time_left: Duration,
     /// Set by the first request, so that waiting for a picture to be ready does not count as the model's time.
     deadline: OnceLock<Instant>,
+    /// Whether it waits longer when the server asks it to. That time is not the model's.
+    pub is_patient: bool,
+    excused: Mutex<Duration>,
 }
 
 impl Transport {
@@ -51,11 +57,19 @@ impl Transport {
             value.set_sensitive(true);
             headers.insert(name, value);
         }
-        Ok(Self { client: client(model).await?, headers, time_left, deadline: OnceLock::new() })
+        Ok(Self {
+            client: client(model).await?,
+            headers,
+            time_left,
+            deadline: OnceLock::new(),
+            is_patient: false,
+            excused: Mutex::default(),
+        })
     }
 
     pub fn deadline(&self) -> Instant {
         *self.deadline.get_or_init(|| Instant::now() + self.time_left)
+            + *self.excused.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Keeps what is left of the time for the next request.
@@ -75,7 +89,9 @@ impl Transport {
             };
             let backoff = (FIRST_WAIT * (1 << retries)).mul_f64(1.0 + fastrand::f64() / 4.0);
             let wait = fault.asked_wait().unwrap_or(backoff);
-            if wait > LONGEST_WAIT || Instant::now() + wait >= self.deadline() {
+            if self.is_patient && (LONGEST_WAIT..=LONGEST_PATIENT_WAIT).contains(&wait) {
+                *self.excused.lock().unwrap_or_else(PoisonError::into_inner) += wait;
+            } else if wait > LONGEST_WAIT || Instant::now() + wait >= self.deadline() {
                 return Err(fault);
             }
             tracing::debug!(?wait, "asking the model again");

@@ -195,6 +195,7 @@ impl Call {
 
     pub async fn model(&self) -> Result<Model> {
         let model = Model::that_sees(self.config.model.clone()?).await?;
+        let model = if self.is_person() { model.patient() } else { model };
         Ok(model.holding(self.session.resources.model_turns.turn().await))
     }
 

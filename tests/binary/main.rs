@@ -4,6 +4,7 @@
 
 mod adapt;
 mod animations;
+mod answers;
 mod asking;
 mod books;
 mod charts;

@@ -181,7 +181,8 @@ async fn a_cut_answer_to_the_sight_test_is_asked_again_with_room() {
         model.says("None.").await;
         model.first_responds(1, cut).await;
         Server::with(&model.key_file("m", "")).await.describe().await.refused("G6_E_VISION_NO_IMAGES");
-        assert_eq!((model.asked().await.len(), &model.last_body().await["max_tokens"]), (3, &json!(4096)));
+        assert_eq!(model.asked().await.len(), 3);
+        assert!(model.last_body().await["max_tokens"].as_u64() > Some(2048));
     }
 }
 

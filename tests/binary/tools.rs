@@ -100,7 +100,11 @@ async fn a_sensitive_op_needs_its_entry() {
     let gated = [
         ("ctx_vision.extract_text", json!({"image": "a"}), "ctx_vision.extract_text"),
         ("ctx_vision.find_text", json!({"image": "a", "text": "x", "reader": "tesseract"}), "ctx_vision.extract_text"),
-        ("ctx_vision.extract_data", json!({"image": "a", "schema": {}, "ocr_check": true}), "ctx_vision.extract_text"),
+        (
+            "ctx_vision.extract_data",
+            json!({"image": "a", "schema": {}, "reader": "tesseract"}),
+            "ctx_vision.extract_text",
+        ),
         ("image_context.load_image", json!({"file_path": url}), "image_context.fetch_image"),
         ("image_context.fetch_image", json!({"url": url}), "image_context.fetch_image"),
         ("image_context.upload_image", json!({"image": "a"}), "image_context.upload_image"),

@@ -1,17 +1,20 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::SHORT_ANSWER_TOKENS;
 use super::measure::{self, Change, Part as PagePart, Wanted};
+use super::said::{Hearing, Said};
 use super::subject::{MODEL_BUDGET, whole_for_model};
-use super::{SHORT_ANSWER_TOKENS, Said, said};
+use super::witness::Checking;
 use crate::document::Limits;
 use crate::error::{Code, Error, Result};
 use crate::model::family::Family;
-use crate::model::{Model, Question, prompts};
+use crate::model::{Answer, Model, Question, phrases, prompts};
+use crate::ops::reading::START_TESSERACT;
 use crate::ops::{Call, Op, Permission, Region, plural};
 use crate::picture::sheet::Sheet;
 use crate::picture::{Picture, Prepared, Size};
-use crate::reply::{Done, Outcome, Output, Part};
+use crate::reply::{Done, Outcome, Output, Part, Risk};
 use crate::source::{Facts, Opened, Selection, Source};
 
 use crate::work;
@@ -45,6 +48,8 @@ pub struct Compare {
     /// The answer's limit: 1024 by default.
     #[schemars(range(min = 64, max = 8192))]
     max_tokens: Option<u32>,
+    #[serde(flatten)]
+    checking: Checking,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -85,7 +90,11 @@ impl Op for Compare {
     const SUMMARY: &'static str =
         "Finds what was changed, added, removed or only moved between screenshots, with the text before and after.";
     const EXAMPLE: &'static str = r#"{"images": ["media/scene.png", "media/scene-later.png"], "draw": true}"#;
-    const PERMISSION: Permission = Permission::Open;
+    const PERMISSION: Permission = Permission::NeededLater("Tesseract as its reader", START_TESSERACT);
+
+    fn check(&self) -> Result<()> {
+        self.checking.readers.check()
+    }
 
     async fn run(self, call: &Call) -> Result<Done<Compared>> {
         // Nothing if none is wanted. Whatever goes wrong with the model, the measurements are returned.
@@ -135,11 +144,12 @@ impl Op for Compare {
             }
         }
         let facts: Vec<Facts> = parts.into_iter().map(|part| part.facts).collect();
-        drop(opened);
 
         let answered = match model {
             Some(Ok(model)) => {
-                Some(call.in_time(self.ask(&model, &pictures, pixels)).await.unwrap_or_else(|| Err(too_late())))
+                let shown =
+                    Shown { opened, pictures, pixels, are_identical: changes.iter().all(|change| change.identical) };
+                Some(self.ask_and_check(call, &model, shown).await)
             }
             Some(Err(error)) => Some(Err(error)),
             None => None,
@@ -166,22 +176,63 @@ impl Op for Compare {
     }
 }
 
+/// The pictures that the model is asked about.
+struct Shown {
+    opened: Vec<Opened>,
+    pictures: Vec<Prepared>,
+    pixels: Vec<Picture>,
+    are_identical: bool,
+}
+
 impl Compare {
-    async fn ask(&self, model: &Model, pictures: &[Prepared], pixels: Vec<Picture>) -> Result<Done<Said>> {
+    async fn ask_and_check(&self, call: &Call, model: &Model, shown: Shown) -> Result<Done<Said>> {
+        let witness = self.checking.witness(call)?;
+        let read = |opened: Opened| {
+            let pages = vec![opened.page.number];
+            witness.read(call, opened, pages, self.region)
+        };
+        let asked = async {
+            call.in_time(self.ask(model, &shown.pictures, shown.pixels)).await.unwrap_or_else(|| Err(too_late()))
+        };
+        let ((answer, note), testimonies) =
+            tokio::try_join!(asked, futures_util::future::try_join_all(shown.opened.into_iter().map(read)))?;
+
+        // The model sees what `ignore` leaves out.
+        let may_differ = !shown.are_identical || self.ignore.as_ref().is_some_and(|boxes| !boxes.is_empty());
+        let is_invented =
+            witness.is_wanted() && !may_differ && phrases::reports_a_change(&answer.text, self.question.is_none());
+        let question = self.question.as_deref().unwrap_or_default();
+        let Done { mut outcome, output } =
+            Hearing { model, question, witness: &witness, testimonies }.of(answer).await?;
+        outcome.notes.dedup();
+        if is_invented {
+            outcome = outcome.warning(
+                Risk::MisreadImage,
+                "The model reports a change, but the pictures are identical.",
+                "Go by `changes`, which is measured.",
+            );
+        }
+        Ok(outcome.noting(note).with(output))
+    }
+
+    /// With a note if the pictures had to be joined.
+    async fn ask(
+        &self,
+        model: &Model,
+        pictures: &[Prepared],
+        pixels: Vec<Picture>,
+    ) -> Result<(Answer, Option<&'static str>)> {
         let task = prompts::compare(pictures.len(), self.question.as_deref().unwrap_or(prompts::COMPARE));
         let (prompt, max_tokens) = (prompts::framed(&task, false), self.max_tokens.unwrap_or(SHORT_ANSWER_TOKENS));
         let question = Question { pictures, prompt: &prompt, max_tokens, schema: None };
         if let Some(answer) = model.ask_about_several(question).await? {
-            return Ok(said(model, answer));
+            return Ok((answer, None));
         }
         let family = Family::of(&model.config);
         let sheet = [work::blocking(move || joined(&pixels, family)).await?];
         let prompt = format!("The pictures are joined in one, each under its number. {prompt}");
-        let mut done = said(model, model.ask(Question { pictures: &sheet, prompt: &prompt, ..question }).await?);
-        done.outcome
-            .notes
-            .push("The model's server takes one picture at a time, so it got them joined, and smaller.".into());
-        Ok(done)
+        let answer = model.ask(Question { pictures: &sheet, prompt: &prompt, ..question }).await?;
+        Ok((answer, Some("The model's server takes one picture at a time, so it got them joined, and smaller.")))
     }
 }
 

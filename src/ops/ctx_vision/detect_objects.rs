@@ -1,19 +1,26 @@
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::boxes::{Boxed, Scene};
+use super::verdicts::NAMED_ON_THE_CARD;
+use super::witness::Checking;
 use super::{Asking, Claim, Needs, SHORT_ANSWER_TOKENS, Subject, claimed, not_the_json_asked_for};
 use crate::config::Boxes;
 use crate::error::{Error, Result};
 use crate::model::{Question, family, json, prompts};
+use crate::ops::reading::START_TESSERACT;
 use crate::ops::{Call, Op, Permission, plural};
 use crate::picture::annotate::{self, Mark, Shape};
-use crate::picture::{Area, Prepared};
-use crate::reply::{Done, Output, Part};
-use crate::text::clip;
+use crate::picture::{Area, Picture, Prepared};
+use crate::read::Reading;
+use crate::reply::{Done, Outcome, Output, Part, Risk};
+use crate::text::{clip, quote};
 use crate::work;
 
-/// More boxes than this hide the picture.
+/// More boxes than this hide the picture, and are not held against it.
 const MOST_DRAWN: usize = 300;
 const INSIDE: &str = "inside the picture";
 const NO_BOX: &str = "no box given";
@@ -27,6 +34,8 @@ pub struct DetectObjects {
     prompt: Option<String>,
     /// Also return the picture with the boxes drawn on it.
     draw: Option<bool>,
+    #[serde(flatten)]
+    checking: Checking,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -34,6 +43,9 @@ struct Object {
     label: String,
     r#box: Option<[i64; 4]>,
     box_check: &'static str,
+    /// What the picture says against the box.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<String>,
     /// Of an animation.
     #[serde(skip_serializing_if = "Option::is_none")]
     frame: Option<u32>,
@@ -44,8 +56,8 @@ struct Object {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Detected {
-    /// Each with its `label`, its `box` in source pixels or null, and `box_check`. A bad box is reported as it is,
-    /// never clamped.
+    /// Each with its `label`, its `box` in source pixels or null, `box_check`, and a `doubt` if it is on blank space,
+    /// on another label or given twice. A bad box is reported as it is, never clamped.
     objects: Vec<Object>,
     /// How many there were before any cut.
     object_count: usize,
@@ -59,8 +71,8 @@ impl Output for Detected {
     }
 
     fn lines(&self) -> Vec<String> {
-        let line = |Object { label, r#box, box_check, .. }: &Object| match r#box {
-            Some(edges) => format!("{label}\t{edges:?}\t{box_check}"),
+        let line = |Object { label, r#box, box_check, doubt, .. }: &Object| match r#box {
+            Some(edges) => format!("{label}\t{edges:?}\t{}", doubt.as_deref().unwrap_or(box_check)),
             None => format!("{label}\t-\t{box_check}"),
         };
         self.objects.iter().map(line).collect()
@@ -74,48 +86,53 @@ impl Op for DetectObjects {
     const SUMMARY: &'static str = "Has the configured model list objects.";
     const EXAMPLE: &'static str =
         r#"{"file_path": "media/scene.png", "prompt": "the house and the tree", "draw": true}"#;
-    const PERMISSION: Permission = Permission::Open;
+    const PERMISSION: Permission = Permission::NeededLater("Tesseract as its reader", START_TESSERACT);
+
+    fn check(&self) -> Result<()> {
+        self.checking.readers.check()
+    }
 
     async fn run(self, call: &Call) -> Result<Done<Detected>> {
-        let model = call.model().await?;
-        let needs = Needs { canvas: self.draw == Some(true), ..Needs::for_model(&model) };
-        let mut subject = Subject::open(call, self.asking.picture, self.asking.region, needs).await?;
+        let (witness, model, region) = (self.checking.witness(call)?, call.model().await?, self.asking.region);
+        let opened = call.open(self.asking.picture, witness.limits()).await?;
+        witness.may_read(&opened)?;
+        let needs = Needs { canvas: self.draw == Some(true) || witness.is_wanted(), ..Needs::for_model(&model) };
+        let mut subject = Subject::of(&opened, vec![opened.page.number], region, needs).await?;
         let sent = subject.for_model.pop().ok_or_else(|| Error::internal("no picture was prepared"))?;
         let (convention, key) = (family::boxes(&model.config), family::box_key(&model.config));
         let wanted = self.prompt.as_deref().filter(|prompt| !prompt.trim().is_empty());
         let prompt = prompts::framed(&prompts::detect(wanted, convention, key, sent.size()), subject.is_sheet());
         let max_tokens = self.asking.max_tokens.unwrap_or(SHORT_ANSWER_TOKENS);
 
-        let answer = model
-            .ask(Question {
-                pictures: std::slice::from_ref(&sent),
-                prompt: &prompt,
-                max_tokens,
-                schema: Some(&schema(key)),
-            })
-            .await?;
+        let schema = schema(key);
+        let question =
+            Question { pictures: std::slice::from_ref(&sent), prompt: &prompt, max_tokens, schema: Some(&schema) };
+        let (answer, testimony) =
+            tokio::try_join!(model.ask(question), witness.read(call, opened, subject.pages.clone(), region))?;
 
-        let sent_size = sent.size();
+        let (sent_size, canvas, checks) = (sent.size(), subject.canvas.take(), witness.is_wanted());
+        // The boxes of an animation are in its frames, and its words are those of all frames.
+        let reading = testimony.read().filter(|_| !subject.is_sheet()).and_then(|read| read.readings.first().cloned());
         let parse = move || {
-            // An empty pair of brackets in the prose must not hide the list after it.
-            let lists = json::candidates(&answer.text).filter_map(|value| objects(&value, convention, &sent));
-            let objects = lists.reduce(|best, next| if best.is_empty() { next } else { best });
-            Ok((objects.ok_or_else(|| not_the_json_asked_for(&answer, "is not a JSON list of objects"))?, answer))
+            let mut objects = listed_in(&answer.text, convention, &sent)
+                .ok_or_else(|| not_the_json_asked_for(&answer, "is not a JSON list of objects"))?;
+            if let Some(canvas) = canvas.as_ref().filter(|_| checks) {
+                hold_against(&mut objects, canvas, reading.as_deref());
+            }
+            Ok((objects, answer, canvas))
         };
-        let (objects, answer) = work::blocking(parse).await?;
-        let (object_count, bad) =
-            (objects.len(), objects.iter().filter(|o| ![INSIDE, NO_BOX].contains(&o.box_check)).count());
+        let (objects, answer, canvas) = work::blocking(parse).await?;
 
         let good: Vec<(String, Area)> =
             objects.iter().filter_map(|o| Some((o.label.clone(), o.as_sent?))).take(MOST_DRAWN).collect();
-        let message = format!(
-            "listed {}. That is a claim: only that each box lies inside the picture was checked.",
-            plural(object_count, "object")
-        );
-        let outcome = claimed(&model, &answer, &message)
-            .noting((bad > 0).then(|| format!("{bad} of the boxes cannot be right: see box_check.")));
-        let done = subject.recorded_in(outcome).with(Detected { objects, object_count, claim: Claim::of(&answer) });
-        let (Some(canvas), bounds) = (subject.canvas.take(), call.bounds()) else {
+        let outcome = claimed(&model, &answer, &format!("listed {}.", plural(objects.len(), "object")));
+        let outcome = witness.recorded_in(with_bad_boxes(outcome, &objects, checks), &testimony);
+        let done = subject.recorded_in(outcome).with(Detected {
+            object_count: objects.len(),
+            objects,
+            claim: Claim::of(&answer),
+        });
+        let (Some(canvas), bounds) = (canvas.filter(|_| self.draw == Some(true)), call.bounds()) else {
             return Ok(done);
         };
         let drawn = work::blocking(move || {
@@ -140,14 +157,56 @@ fn schema(box_key: &str) -> Value {
     json!({"type": "object", "properties": {"objects": {"type": "array", "items": object}}, "required": ["objects"]})
 }
 
-/// Nothing unless `value` is a list of objects, bare or under `objects`, or one object with a box.
-fn objects(value: &Value, convention: Boxes, sent: &Prepared) -> Option<Vec<Object>> {
-    match value.get("objects").unwrap_or(value) {
-        Value::Array(list) => list.iter().map(|item| object(item, convention, sent)).collect(),
-        single => {
-            object(single, convention, sent).filter(|object| object.box_check != NO_BOX).map(|object| vec![object])
+fn hold_against(objects: &mut [Object], canvas: &Picture, reading: Option<&Reading>) {
+    let (scene, mut earlier) = (Scene::new(canvas.raster(), reading), Vec::new());
+    for Object { label, as_sent, doubt, .. } in objects.iter_mut().take(MOST_DRAWN) {
+        let Some(area) = *as_sent else { continue };
+        let in_source = canvas.mapping().to_source(area).pixels_in(canvas.mapping().source);
+        let own = Boxed { label, as_sent: area.pixels_in(canvas.size()), in_source };
+        *doubt = scene.doubt(&own, &earlier);
+        earlier.push(own);
+    }
+}
+
+fn with_bad_boxes(outcome: Outcome, objects: &[Object], were_checked: bool) -> Outcome {
+    let outside = objects.iter().filter(|own| ![INSIDE, NO_BOX].contains(&own.box_check)).count();
+    let scope = if were_checked {
+        "Only where its boxes lie was checked, and not what is in them."
+    } else {
+        "Only that each box lies inside the picture was checked."
+    };
+    let outcome = outcome
+        .noting([scope])
+        .noting((outside > 0).then(|| format!("{outside} of the boxes cannot be right: see box_check.")));
+    let doubts: Vec<String> =
+        objects.iter().filter_map(|own| Some(format!("for {}, {}", quote(&own.label), own.doubt.as_ref()?))).collect();
+    if doubts.is_empty() {
+        return outcome;
+    }
+    let warning = format!(
+        "The picture speaks against {}: {}.",
+        plural(doubts.len(), "object"),
+        doubts[..doubts.len().min(NAMED_ON_THE_CARD)].join("; ")
+    );
+    outcome.warning(Risk::MisreadImage, &warning, "Do not act on those boxes: find_text finds a label exactly.")
+}
+
+/// The objects of every list in an answer, and those that stand alone, as when a model gives one a line. Nothing if
+/// there is no list and no box.
+fn listed_in(answer: &str, convention: Boxes, sent: &Prepared) -> Option<Vec<Object>> {
+    let (mut all, mut has_a_list, mut lists) = (Vec::new(), false, HashSet::new());
+    for value in json::embedded(answer) {
+        match value.get("objects").unwrap_or(&value) {
+            // A model may repeat its whole answer.
+            Value::Array(list) if lists.insert(value.to_string()) => {
+                let objects: Option<Vec<Object>> = list.iter().map(|item| object(item, convention, sent)).collect();
+                has_a_list |= objects.is_some();
+                all.extend(objects.into_iter().flatten());
+            }
+            single => all.extend(object(single, convention, sent)),
         }
     }
+    (has_a_list || all.iter().any(|own| own.box_check != NO_BOX)).then_some(all)
 }
 
 fn object(item: &Value, convention: Boxes, sent: &Prepared) -> Option<Object> {
@@ -156,8 +215,9 @@ fn object(item: &Value, convention: Boxes, sent: &Prepared) -> Option<Object> {
     let label = first_of(&["label", "name", "object"])
         .map(|label| label.as_str().map_or_else(|| label.to_string(), Into::into));
     let label = clip(&label.or_else(|| given.map(|_| "unlabelled".into()))?, 200);
-    let unplaced =
-        |box_check| Some(Object { label: label.clone(), r#box: None, box_check, frame: None, as_sent: None });
+    let unplaced = |box_check| {
+        Some(Object { label: label.clone(), r#box: None, box_check, doubt: None, frame: None, as_sent: None })
+    };
     let Some(given) = given else { return unplaced(NO_BOX) };
     let number =
         |value: &Value| value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|n: &f64| n.is_finite());
@@ -178,5 +238,5 @@ fn object(item: &Value, convention: Boxes, sent: &Prepared) -> Option<Object> {
         INSIDE
     };
     let (r#box, as_sent) = (Some(source.0.map(|edge| edge as i64)), (box_check == INSIDE).then_some(area));
-    Some(Object { label, r#box, box_check, frame: mapping.cell(area).number, as_sent })
+    Some(Object { label, r#box, box_check, doubt: None, frame: mapping.cell(area).number, as_sent })
 }

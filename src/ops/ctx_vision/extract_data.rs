@@ -1,4 +1,3 @@
-use futures_util::future::OptionFuture;
 use jsonschema::Validator;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,14 +5,13 @@ use serde_json::{Map, Value};
 
 use super::citing;
 use super::verdicts::{NAMED_ON_THE_CARD, Verdicts};
+use super::witness::{Checking, Testimony};
 use super::{Asking, Claim, LONG_ANSWER_TOKENS, Needs, Subject, claimed, not_the_json_asked_for};
-use crate::document::Limits;
 use crate::error::{Code, Result};
 use crate::model::{Answer, Question, json, prompts};
-use crate::ops::reading::{Job, Read, ReaderChoice, START_TESSERACT};
+use crate::ops::reading::{Read, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, pages};
-use crate::picture::{Format, Rect};
-use crate::read::{Lacking, Readers};
+use crate::picture::Rect;
 use crate::reply::{Cut, Done, Outcome, Output, Part, Risk, cut_by_rank};
 use crate::text::{clip, json_len};
 use crate::work::{self, Interest};
@@ -33,10 +31,8 @@ pub struct ExtractData {
     /// What to extract, beyond what the schema says.
     #[schemars(length(max = 20000))]
     prompt: Option<String>,
-    /// Also check each value, as check_reading does.
-    ocr_check: Option<bool>,
     #[serde(flatten)]
-    readers: ReaderChoice,
+    checking: Checking,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -62,11 +58,11 @@ impl Output for Extracted {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Grounded {
-    /// With `ocr_check`: for each value its `pointer`, whether it `appears`, its `verdict`, the `reason` if that is
+    /// If it was checked: for each value its `pointer`, whether it `appears`, its `verdict`, the `reason` if that is
     /// unconfirmed, and where known what is `printed`, its `label`, the `line`, `page` and `box`.
     pub grounding: Groundings,
     grounding_count: usize,
-    /// With `ocr_check`: the sums that were tried, as `check_reading` gives them.
+    /// If it was checked: the sums that were tried, as `check_reading` gives them.
     pub sums: Vec<Sum>,
     #[serde(skip)]
     pub checks: Vec<Check>,
@@ -128,70 +124,45 @@ impl Op for ExtractData {
     const NAME: &'static str = "extract_data";
     const SUMMARY: &'static str = "Has the configured model fill a JSON Schema from a picture.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/receipt.png", "schema": {"type": "object", "properties": {"total": {"type": "number"}}, "required": ["total"]}}"#;
-    const PERMISSION: Permission = Permission::NeededWith("`ocr_check`", START_TESSERACT);
+    const PERMISSION: Permission = Permission::NeededLater("Tesseract as its reader", START_TESSERACT);
 
     fn check(&self) -> Result<()> {
-        validator(&self.schema.clone().into()).and(self.readers.check())
-    }
-
-    fn is_sensitive(&self) -> bool {
-        self.ocr_check == Some(true)
+        validator(&self.schema.clone().into()).and(self.checking.readers.check())
     }
 
     async fn run(mut self, call: &Call) -> Result<Done<Extracted>> {
-        let model = call.model().await?;
-        let readers = self.is_sensitive().then(|| self.readers.find(call, Lacking::Tesseract)).transpose()?;
+        let (witness, model) = (self.checking.witness(call)?, call.model().await?);
         let (pages, region) = (Pages::chosen(self.pages, &mut self.asking.picture, None)?, self.asking.region);
-        let opened = call
-            .open(self.asking.picture, if readers.is_some() { Limits::ASK.and_read() } else { Limits::ASK })
-            .await?;
-        if opened.document().format != Format::Pdf {
-            readers.as_ref().map_or(Ok(()), Readers::require_one_for_pixels)?;
-        }
+        let opened = call.open(self.asking.picture, witness.limits()).await?;
+        let may_check = witness.may_read(&opened)?;
         let subject = Subject::of(&opened, pages.of(opened.document())?, region, Needs::for_model(&model)).await?;
         let schema = Value::from(self.schema);
-        let cites = readers.is_some() && citing::has_room_in(&schema);
+        let cites = may_check && citing::has_room_in(&schema);
         let asked = if cites { citing::added_to(schema.clone()) } else { schema.clone() };
         let prompt = prompts::extract(self.prompt.as_deref(), &asked, cites.then_some(citing::MEMBER));
         let prompt = prompts::framed(&prompt, subject.is_sheet());
         let max_tokens = self.asking.max_tokens.unwrap_or(LONG_ANSWER_TOKENS);
-        let job =
-            |(readers, opened)| Job { readers, opened, facts: &subject.facts, pages: subject.pages.clone(), region };
-        let reading = OptionFuture::from(readers.as_ref().zip(Some(opened)).map(|both| job(both).read_all(call)));
 
         let question = Question { pictures: &subject.for_model, prompt: &prompt, max_tokens, schema: Some(&asked) };
-        let (answer, reading) = tokio::try_join!(model.ask(question), async { reading.await.transpose() })?;
+        let (answer, testimony) =
+            tokio::try_join!(model.ask(question), witness.read(call, opened, subject.pages.clone(), region))?;
 
         let parse = move || Ok((valid_data(&answer, &validator(&schema)?, cites)?, answer));
         let (Filled { data, labels }, answer) = work::blocking(parse).await?;
         let is_shrunk = subject.for_model.iter().any(|sent| sent.mapping().scale() < 0.35);
-        let outcome = claimed(
-            &model,
-            &answer,
-            "filled the schema. That is a claim: the data has the right shape, and may still be wrong.",
-        )
-        .noting(
+        let outcome = claimed(&model, &answer, "filled the schema.").noting(
             is_shrunk.then_some("The picture was shrunk a lot for the model, so small text may be lost: use `region`."),
         );
-        let done = subject.recorded_in(outcome).with(Extracted {
+        let done = subject.recorded_in(witness.recorded_in(outcome, &testimony)).with(Extracted {
             data,
             claim: Claim::of(&answer),
             next_pages: pages::notation(&subject.rest),
             grounded: None,
         });
-        let Some((readers, read)) = readers.zip(reading) else { return Ok(done) };
+        let Testimony::Read(read) = testimony else { return Ok(done) };
         let interest = Interest::default();
         let cancelled = interest.lost();
-        work::blocking(move || {
-            Ok(grounded(
-                read.noted_in(done.outcome, &readers).read_by(read.reader_names()),
-                done.output,
-                &labels,
-                &read,
-                &cancelled,
-            ))
-        })
-        .await
+        work::blocking(move || Ok(grounded(done.outcome, done.output, &labels, &read, &cancelled))).await
     }
 }
 
@@ -218,12 +189,27 @@ fn valid_data(answer: &Answer, validator: &Validator, cites: bool) -> Result<Fil
     let mut first_fault = None;
     for mut data in json::candidates(&answer.text) {
         let labels = if cites { citing::taken_from(&mut data) } else { Labels::default() };
+        if let Some(data) = without_stray_nulls(&data, validator) {
+            return Ok(Filled { data, labels });
+        }
         let Err(fault) = validator.validate(&data) else { return Ok(Filled { data, labels }) };
         first_fault.get_or_insert_with(|| {
             format!("does not fit the schema at '{}': {}", fault.instance_path(), fault.masked())
         });
     }
     Err(not_the_json_asked_for(answer, &clip(first_fault.as_deref().unwrap_or("is not JSON"), 300)))
+}
+
+/// Models write null for an optional member that they did not find. Nothing unless leaving those out mends the data.
+fn without_stray_nulls(data: &Value, validator: &Validator) -> Option<Value> {
+    let mut mended = None;
+    for fault in validator.iter_errors(data) {
+        let pointer = fault.instance_path().to_string();
+        let (parent, key) = pointer.rsplit_once('/').filter(|_| data.pointer(&pointer).is_some_and(Value::is_null))?;
+        let members = mended.get_or_insert_with(|| data.clone()).pointer_mut(parent)?.as_object_mut()?;
+        members.shift_remove(&key.replace("~1", "/").replace("~0", "~"));
+    }
+    mended.filter(|mended| validator.is_valid(mended))
 }
 
 /// Adds the verdict on each value.

@@ -21,7 +21,7 @@ const STRETCH: f64 = 20.0;
 /// How many of the latest states are known again, so that going back to a window does not read it twice.
 const MOST_REMEMBERED: usize = 100;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 pub struct Span {
     /// In a recording: search from this second on.
     #[schemars(range(min = 0))]

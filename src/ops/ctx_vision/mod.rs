@@ -2,6 +2,7 @@
 
 pub mod answer;
 mod blocks;
+mod boxes;
 pub mod check_reading;
 mod citing;
 pub mod compare;
@@ -13,23 +14,25 @@ pub mod extract_text;
 mod find_in_time;
 pub mod find_text;
 mod measure;
+mod passages;
 pub mod read_text;
+mod said;
 pub mod save;
 mod spots;
 pub mod stats;
 mod subject;
 mod transcript;
 pub mod verdicts;
+mod witness;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::subject::{Needs, Subject};
-use super::{Call, Region};
-use crate::error::{Code, Error, Result};
-use crate::model::{Answer, Model, Question, Usage, prompts};
-
-use crate::reply::{Done, Outcome, Output, Part};
+use super::Region;
+use crate::error::{Code, Error};
+use crate::model::{Answer, Model, Usage, phrases};
+use crate::reply::{Outcome, Risk};
 use crate::source::Source;
 use crate::text::clip;
 
@@ -71,14 +74,15 @@ impl Claim {
     }
 }
 
-/// The card for an answer that is recorded as the model's claim.
+/// The card for an answer that is recorded as the model's claim. Its first note says so in a brief reply too.
 fn claimed(model: &Model, answer: &Answer, message: &str) -> Outcome {
     let label = model.config.label();
-    Outcome::new(
+    let outcome = Outcome::new(
         Code::Described,
-        format!("{label} {message}"),
+        format!("The model {message}"),
         "Check what matters against the picture, with load_image.",
     )
+    .noting([format!("That is a claim of {label}.")])
     .claimed_by(label, answer.usage)
     .noting(match answer {
         Answer { looped: true, .. } => Some(LOOPED),
@@ -87,48 +91,15 @@ fn claimed(model: &Model, answer: &Answer, message: &str) -> Outcome {
         }
         _ => None,
     })
-    .screening(&answer.text)
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Said {
-    /// The model's answer, in its own words.
-    said: String,
-    /// Its length before any cut.
-    said_characters: usize,
-    #[serde(flatten)]
-    claim: Claim,
-}
-
-impl Output for Said {
-    fn parts(&mut self) -> Vec<Part<'_>> {
-        vec![Part::new("said", &mut self.said)]
+    .screening(&answer.text);
+    match phrases::says_it_got_no_picture(&answer.text) {
+        true => outcome.warning(
+            Risk::MisreadImage,
+            "The model says that it got no picture, so this is no answer.",
+            "Ask again, or check that its server passes pictures on.",
+        ),
+        false => outcome,
     }
-
-    fn lines(&self) -> Vec<String> {
-        vec![self.said.clone()]
-    }
-}
-
-fn said(model: &Model, answer: Answer) -> Done<Said> {
-    let (claim, said_characters) = (Claim::of(&answer), answer.text.chars().count());
-    claimed(model, &answer, "answered. That is a claim: nothing has checked it.").with(Said {
-        said: answer.text,
-        said_characters,
-        claim,
-    })
-}
-
-async fn ask_in_words(call: &Call, asking: Asking, task: &str) -> Result<Done<Said>> {
-    let model = call.model().await?;
-    let subject = Subject::open(call, asking.picture, asking.region, Needs::for_model(&model)).await?;
-    let (prompt, max_tokens) =
-        (prompts::framed(task, subject.is_sheet()), asking.max_tokens.unwrap_or(SHORT_ANSWER_TOKENS));
-
-    let answer =
-        model.ask(Question { pictures: &subject.for_model, prompt: &prompt, max_tokens, schema: None }).await?;
-    let Done { outcome, output } = said(&model, answer);
-    Ok(subject.recorded_in(outcome).with(output))
 }
 
 fn not_the_json_asked_for(answer: &Answer, fault: &str) -> Error {

@@ -1,14 +1,14 @@
 //! The pages that an op asks about, as the pictures that the model is sent.
 
-use crate::document::{Limits, Page, Want};
+use crate::document::{Page, Want};
 use crate::error::Result;
 use crate::model::Model;
 use crate::model::family::Family;
-use crate::ops::{Call, Region, pages};
+use crate::ops::{Region, pages};
 use crate::picture::{Budget, Picture, Prepared, Rect, Size, View};
 use crate::read::pieces::{self, MOST_PIECES, Piece, Plan};
 use crate::reply::Outcome;
-use crate::source::{Facts, Opened, Source};
+use crate::source::{Facts, Opened};
 
 /// Well inside the strictest provider's 5 MB as base64.
 pub const MODEL_BUDGET: Budget = Budget { bytes: 2_500_000, jpeg_quality: 90 };
@@ -52,12 +52,6 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// One page.
-    pub async fn open(call: &Call, source: Source, region: Option<Region>, needs: Needs) -> Result<Self> {
-        let opened = call.open(source, Limits::ASK).await?;
-        Self::of(&opened, vec![opened.page.number], region, needs).await
-    }
-
     pub async fn of(opened: &Opened, mut pages: Vec<u32>, region: Option<Region>, needs: Needs) -> Result<Self> {
         let facts = opened.facts().await;
         let mut subject = Self {
@@ -116,6 +110,14 @@ impl Subject {
         };
         self.for_model.extend(page.decode(Want::Still(View::unscaled(region)), prepare).await?);
         Ok(())
+    }
+
+    /// Of pages that each went whole.
+    pub fn keep_only(&mut self, page: u32) {
+        let mut shown = self.shown.iter();
+        self.for_model.retain(|_| shown.next().is_some_and(|own| own.page == page));
+        self.shown.retain(|own| own.page == page);
+        self.pages.retain(|own| *own == page);
     }
 
     pub fn is_sheet(&self) -> bool {

@@ -41,6 +41,7 @@ fn joined(answers: &[Answer], shown: &[Shown]) -> (Answer, Vec<usize>) {
         pieces::join(&mut lines, only_the_text(&answer.text), *overlaps);
     }
     let whole = Answer {
+        has_thought: false,
         text: lines.join("\n"),
         truncated: answers.iter().any(|answer| answer.truncated),
         looped: answers.iter().any(|answer| answer.looped),
