@@ -260,6 +260,10 @@ pub struct Text {
     #[arg(long, value_name = "FILE.html")]
     #[serde(skip)]
     pub report: Option<PathBuf>,
+    /// Replace that page if it exists
+    #[arg(long, requires = "report")]
+    #[serde(skip)]
+    pub overwrite: bool,
     /// Pages of a PDF or TIFF, such as 1-3,7; all by default
     #[arg(long, conflicts_with = "page")]
     pub pages: Option<String>,

@@ -16,7 +16,7 @@ use crate::ops::ctx_vision::save::rows::{self, Doubts, Duplicates, Row};
 use crate::ops::reading::ReaderChoice;
 use crate::read::Lacking;
 use crate::reply::{Reply, Risk};
-use crate::source::Source;
+use crate::source::{Source, media};
 use crate::text;
 use crate::workbook::{Content, Kind};
 
@@ -77,8 +77,9 @@ impl Run<'_> {
             Tally::default(),
             Duplicates::default(),
         );
+        ledger.finished().for_each(|earlier| _ = duplicates.mark(&mut self.row_of(&earlier)));
         for path in &self.batch.files {
-            let (file, hash) = (path.to_string_lossy(), hash_of(path).ok());
+            let (file, hash) = (path.to_string_lossy(), hash_of(path).ok().map(|hash| self.with_selection(hash)));
             let earlier = hash.as_deref().map(|hash| ledger.rows_with(hash)).unwrap_or_default();
             if earlier.iter().any(|row| Path::new(&row.file).file_name() == path.file_name()) {
                 tally.skipped += 1;
@@ -90,7 +91,7 @@ impl Run<'_> {
                 None => self.rows_of(&file).await?,
             };
             rows.iter_mut().filter(|_| earlier.is_empty()).for_each(|row| _ = duplicates.mark(row));
-            let hash = hash.filter(|_| rows.iter().all(|row| !row.is_unread));
+            let hash = hash.filter(|_| rows.iter().all(|row| !row.is_unread && !row.lacks_a_reader));
             ledger.add(&mut rows, hash.as_deref())?;
             self.report(&rows, &mut tally);
         }
@@ -104,6 +105,9 @@ impl Run<'_> {
             return Err(Code::Input
                 .error(cause, "Choose another name or pass --overwrite. To add to a file run after run, use --csv."));
         }
+        media::check_writable(media::folder_of(out)).map_err(|error| {
+            Code::Input.error(format!("{} cannot be written: {error}.", out.display()), "Check the folder.")
+        })?;
         let (mut all, mut tally, mut duplicates) = (Vec::new(), Tally::default(), Duplicates::default());
         for path in &self.batch.files {
             let mut rows = self.rows_of(&path.to_string_lossy()).await?;
@@ -136,6 +140,36 @@ impl Run<'_> {
         self.batch.progress.inc(1);
     }
 
+    /// A run over some pages or a region has not done the whole file.
+    fn with_selection(&self, hash: String) -> String {
+        let reading = &self.data.reading;
+        let pages = reading.pages.as_ref().filter(|pages| !pages.eq_ignore_ascii_case("all"));
+        match (pages, reading.common.basics.page, &reading.common.region) {
+            (None, None, None) => hash,
+            selection => format!("sha256:{}", text::sha256(format!("{hash} {selection:?}").as_bytes())),
+        }
+    }
+
+    /// As far as duplicates are known by it.
+    fn row_of(&self, earlier: &Earlier) -> Row {
+        let cell = |(field, text): (&String, &String)| {
+            let amount = text
+                .replace(',', ".")
+                .parse::<serde_json::Number>()
+                .ok()
+                .filter(|_| Role::named(field) == Some(Role::Total));
+            (
+                field.clone(),
+                amount.map_or_else(|| Content::text(text), |amount| Content::of_json(&amount.into())).into(),
+            )
+        };
+        Row {
+            file: earlier.file.clone(),
+            cells: self.fields.iter().zip(&earlier.cells).map(cell).collect(),
+            ..Row::default()
+        }
+    }
+
     fn copy_of(&self, twin: &Earlier, file: &str) -> Row {
         let cells = self.fields.iter().cloned().zip(twin.cells.iter().map(|cell| Content::text(cell).into())).collect();
         let doubts = vec![format!("Same content as {}. {}", twin.file, twin.doubts).trim_end().into()];
@@ -161,7 +195,7 @@ impl Run<'_> {
             match papers::read(&call, &readers, source, converted(&reading.pages)?, converted(&reading.common.region)?)
                 .await
             {
-                Ok(papers) => papers.ok_or_else(|| Error::internal("a command has no deadline"))?,
+                Ok(papers) => papers,
                 Err(error) => return Ok(vec![Row::unread(file.into(), &error.to_string())]),
             };
         let in_columns = |row: &Row| {

@@ -1,7 +1,7 @@
 //! The CSV file that `data` fills. It is also the record of what is done, so there is no second file to lose.
 //!
 //! A row is the file, its fields, its doubts and the hash of its content. The hash comes only with an answer, so a row
-//! that failed, or that an interruption tore, has none and is done again.
+//! that failed, that an interruption tore or that lacked a reader has none, and is done again.
 //!
 //! People sort this file, add columns and save it while a run goes on. So each row is added under a lock to the file
 //! as it is then, columns are found by their names, and every other row keeps its very bytes.
@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use crate::config::environment;
 use crate::error::{Code, Error, Result};
 use crate::ops::ctx_vision::save::rows::{self, Row};
-use crate::source::unreadable;
+use crate::source::{media, unreadable};
 use crate::text::{self, pattern};
 use crate::workbook::{Content, csv as writing};
 
@@ -57,6 +57,20 @@ pub struct Earlier {
     pub doubts: String,
 }
 
+fn is_a_hash(cell: &str) -> bool {
+    pattern!("^sha256:[0-9a-f]{64}$").is_match(cell)
+}
+
+/// What a row that is to be read again has in place of a hash. It fits only while nobody has changed the row.
+fn mark_of_a_partial_row(cells: &[String]) -> String {
+    const PREFIX: &str = "partial:";
+    let own = cells
+        .iter()
+        .map(|cell| cell.trim_start_matches('\''))
+        .filter(|cell| !cell.is_empty() && !cell.starts_with(PREFIX));
+    format!("{PREFIX}{:.12}", text::sha256(own.collect::<Vec<_>>().join("\n").as_bytes()))
+}
+
 fn stamp_of(facts: &Metadata) -> Option<(u64, std::time::SystemTime)> {
     Some((facts.len(), facts.modified().ok()?))
 }
@@ -77,13 +91,42 @@ impl Ledger {
     }
 
     pub fn rows_with(&self, hash: &str) -> Vec<Earlier> {
-        let State { columns, records, .. } = &self.state;
-        let earlier = |record: &Record| Earlier {
+        self.whole_records()
+            .iter()
+            .filter(|record| self.hash(record) == hash)
+            .map(|record| self.earlier(record))
+            .collect()
+    }
+
+    pub fn finished(&self) -> impl Iterator<Item = Earlier> {
+        self.whole_records().iter().filter(|record| is_a_hash(self.hash(record))).map(|record| self.earlier(record))
+    }
+
+    fn earlier(&self, record: &Record) -> Earlier {
+        let doubts = self.titles.len() - 2;
+        Earlier {
             file: self.cell(record, 0).trim_start_matches('\'').into(),
-            cells: (1..columns.len() - 2).map(|title| self.cell(record, title).into()).collect(),
-            doubts: self.cell(record, columns.len() - 2).into(),
+            cells: (1..doubts).map(|title| self.cell(record, title).into()).collect(),
+            doubts: self.cell(record, doubts).into(),
+        }
+    }
+
+    fn hash<'a>(&self, record: &'a Record) -> &'a str {
+        self.cell(record, self.titles.len() - 1)
+    }
+
+    /// All but a last line that an interruption tore, and the rows of its document before it.
+    fn whole_records(&self) -> &[Record] {
+        let State { columns, content, records, .. } = &self.state;
+        let is_torn = |last: &&Record| {
+            let lacks_cells = last.cells.len() < columns.iter().flatten().count();
+            !content.ends_with(['\n', '\r'])
+                && !is_a_hash(self.hash(last))
+                && (lacks_cells || !self.hash(last).is_empty())
         };
-        records.iter().filter(|record| self.cell(record, columns.len() - 1) == hash).map(earlier).collect()
+        let Some(torn) = records.last().filter(is_torn) else { return records };
+        let of_its_document = records.iter().rev().take_while(|record| self.cell(record, 0) == self.cell(torn, 0));
+        &records[..records.len() - of_its_document.count()]
     }
 
     /// The rows of one document, whose cells are in the order of the fields. They are on the disk when this returns.
@@ -98,10 +141,11 @@ impl Ledger {
             .filter(|record| self.cell(record, 0) == file)
             .partition(|record| self.is_unfinished(record));
         // Another run has done it meanwhile, or a person has typed in what cannot be read.
-        if kept.iter().any(|record| hash.is_none_or(|hash| self.cell(record, self.titles.len() - 1) == hash)) {
+        if kept.iter().any(|record| hash.is_none_or(|hash| self.hash(record) == hash)) {
             return Ok(());
         }
-        let mut lines = String::new();
+        // An append can be torn between two rows, where nothing would show it.
+        let (mut lines, is_one_row) = (String::new(), rows.len() == 1);
         for row in rows {
             row.doubts.extend(
                 (!kept.is_empty()).then(|| "an earlier row has the same file, which may have changed since".into()),
@@ -109,7 +153,7 @@ impl Ledger {
             lines += &self.line(row, hash)?;
         }
         let content = &self.state.content;
-        if unfinished.is_empty() && self.state.is_as_written && content.ends_with('\n') {
+        if is_one_row && unfinished.is_empty() && self.state.is_as_written && content.ends_with('\n') {
             return self.append(&lines);
         }
         let mut rest = content.clone();
@@ -128,16 +172,13 @@ impl Ledger {
         self.state.columns[title].and_then(|column| record.cells.get(column)).map_or("", |cell| cell.trim())
     }
 
-    /// A failure into which nobody has typed anything, or a last line that an interruption tore.
+    /// A torn document's row, or a failure or a partial row into which nobody has typed anything.
     fn is_unfinished(&self, record: &Record) -> bool {
-        let State { columns, content, .. } = &self.state;
-        let (doubts, hash) = (self.cell(record, columns.len() - 2), self.cell(record, columns.len() - 1));
-        let is_untouched =
+        let (doubts, hash) = (self.cell(record, self.titles.len() - 2), self.hash(record));
+        let is_a_bare_failure =
             record.cells.iter().filter(|cell| !cell.is_empty()).count() <= 2 && doubts.starts_with("not read");
-        let is_torn = record.bytes.end == content.len()
-            && !content.ends_with(['\n', '\r'])
-            && (record.cells.len() < columns.iter().flatten().count() || !hash.is_empty());
-        !pattern!("^sha256:[0-9a-f]{64}$").is_match(hash) && (is_untouched || is_torn)
+        let is_whole = self.whole_records().last().is_some_and(|last| record.bytes.end <= last.bytes.end);
+        !is_whole || is_a_bare_failure || hash == mark_of_a_partial_row(&record.cells)
     }
 
     fn line(&self, row: &Row, hash: Option<&str>) -> Result<String> {
@@ -152,6 +193,9 @@ impl Ledger {
         let all = fields.chain([row.all_doubts().join("; "), hash.unwrap_or_default().into()]);
         for (column, cell) in self.state.columns.iter().zip(all).filter_map(|(column, cell)| Some(((*column)?, cell))) {
             cells[column] = cell;
+        }
+        if let Some(&Some(column)) = self.state.columns.last().filter(|_| row.lacks_a_reader) {
+            cells[column] = mark_of_a_partial_row(&cells);
         }
         String::from_utf8(writing::lines(&[cells], self.state.separator)?).map_err(Error::internal)
     }
@@ -234,7 +278,9 @@ impl Ledger {
     fn append(&mut self, lines: &str) -> Result<()> {
         let append = || {
             let mut file = File::options().append(true).open(&self.path)?;
-            file.write_all(lines.as_bytes()).and_then(|()| file.sync_data()).and_then(|()| file.metadata())
+            let length = file.metadata()?.len();
+            let written = file.write_all(lines.as_bytes()).and_then(|()| media::flush_to_disk(&file));
+            written.inspect_err(|_| _ = file.set_len(length)).and_then(|()| file.metadata())
         };
         self.state.stamp = stamp_of(&append().map_err(|error| not_written(&self.path, &error))?);
         self.state.records.extend(records_in(lines, self.state.separator, self.state.content.len()));
@@ -244,12 +290,7 @@ impl Ledger {
 
     /// Whole or not at all, with the mode that the file had.
     fn rewrite(&mut self, content: String) -> Result<()> {
-        let target = self.target();
-        let permissions = target.metadata().ok().map(|facts| facts.permissions());
-        let written =
-            crate::source::media::write_whole(&target, &[writing::BYTE_ORDER_MARK, content.as_bytes()].concat(), true);
-        written
-            .and_then(|()| permissions.map_or(Ok(()), |mode| std::fs::set_permissions(&target, mode)))
+        media::write_whole(&self.target(), &[writing::BYTE_ORDER_MARK, content.as_bytes()].concat(), true)
             .map_err(|error| not_written(&self.path, &error))?;
         self.state.stamp = None;
         self.refresh()

@@ -26,8 +26,8 @@ pub struct Report {
 }
 
 impl Report {
-    /// An earlier report is replaced. Any other file is not: `--report *.png` would otherwise destroy a picture.
-    pub fn to(path: &Path, password: Option<String>) -> Result<Self> {
+    /// Only a page is ever replaced: `--report *.png` would otherwise destroy a picture.
+    pub fn to(path: &Path, overwrite: bool, password: Option<String>) -> Result<Self> {
         if path.exists()
             && !path
                 .extension()
@@ -36,6 +36,12 @@ impl Report {
             return Err(Code::Input.error(
                 format!("{} exists, and is not an HTML page.", path.display()),
                 "Give --report a name that ends in .html.",
+            ));
+        }
+        if path.exists() && !overwrite {
+            return Err(Code::Input.error(
+                format!("{} already exists; it was left as it is.", path.display()),
+                "Choose another name, or pass --overwrite.",
             ));
         }
         Ok(Self { path: path.into(), password, index: String::new(), sections: Vec::new() })

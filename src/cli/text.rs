@@ -9,8 +9,11 @@ use crate::error::{Code, Result};
 use crate::reply::Reply;
 
 pub async fn run(person: &Person, text: &Text) -> Result<bool> {
-    let mut report =
-        text.report.as_deref().map(|path| Report::to(path, text.asking.common.basics.password.clone())).transpose()?;
+    let mut report = text
+        .report
+        .as_deref()
+        .map(|path| Report::to(path, text.overwrite, text.asking.common.basics.password.clone()))
+        .transpose()?;
     let batch = Batch::of(&text.paths);
     let mut all_read = batch.is_whole;
     for file in batch.files.iter().map(|file| file.to_string_lossy()) {

@@ -46,6 +46,7 @@ pub struct Session {
     pub loaded: Loaded,
     pub resources: Arc<Resources>,
     pub readings: Arc<Memory>,
+    pub(super) put_aside: super::outlasting::PutAside,
     pub papers: super::ctx_vision::save::papers::Remembered,
 }
 
@@ -58,6 +59,7 @@ impl Session {
             loaded: Loaded::default(),
             resources: Resources::new(),
             readings: Arc::default(),
+            put_aside: Default::default(),
             papers: Default::default(),
         })
     }
@@ -76,6 +78,12 @@ pub struct Progress(Arc<Mutex<Option<String>>>);
 impl Progress {
     pub fn report(&self, done: usize, total: usize, things: &str) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(format!("{done} of {total} {things}"));
+    }
+
+    pub(super) fn follow(&self, other: &Self) {
+        if let Some(latest) = other.latest() {
+            *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(latest);
+        }
     }
 
     pub fn latest(&self) -> Option<String> {
@@ -99,7 +107,7 @@ pub struct Call {
     pub destination: Option<PathBuf>,
     pub progress: Progress,
     pub session: Arc<Session>,
-    pub config: Config,
+    pub config: Arc<Config>,
     /// When the call must have answered.
     pub deadline: Option<Instant>,
     stop: Option<Instant>,
@@ -117,12 +125,26 @@ impl Call {
         Self {
             deadline: session.options.deadline.map(|time| Instant::now() + time),
             stop: session.options.deadline.map(|time| Instant::now() + time - FOR_THE_REPLY.min(time / 4)),
-            config: Config::with(&session.options.folders, &roots),
+            config: Config::with(&session.options.folders, &roots).into(),
             session,
             progress,
             echo_bytes,
             arguments: share.into(),
             destination,
+        }
+    }
+
+    /// For a part of its work, with a progress of its own.
+    pub fn without_deadline(&self) -> Self {
+        Self {
+            destination: self.destination.clone(),
+            progress: Progress::default(),
+            session: self.session.clone(),
+            config: self.config.clone(),
+            deadline: None,
+            stop: None,
+            echo_bytes: self.echo_bytes,
+            arguments: Mutex::default(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The documents in a folder and its subfolders, for the ops that go through them all.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -28,11 +29,13 @@ pub struct Folder {
     pub other_files: Vec<String>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     /// Within the folder, with slashes.
     pub name: String,
     pub path: PathBuf,
+    /// Its length and its time, when it was listed.
+    state: Option<(u64, SystemTime)>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -88,7 +91,10 @@ impl Folder {
                     Ok(kind) if kind.is_symlink() => folder
                         .skipped
                         .push(Skipped { file: name_of(&path), cause: "It is a link, which is not followed.".into() }),
-                    _ if sniff::is_suggested_by(&path) => folder.documents.push(Entry { name: name_of(&path), path }),
+                    _ if sniff::is_suggested_by(&path) => {
+                        let state = entry.metadata().ok().and_then(|facts| Some((facts.len(), facts.modified().ok()?)));
+                        folder.documents.push(Entry { name: name_of(&path), path, state });
+                    }
                     _ if is_a_system_file(&path) => {}
                     _ => folder.other_files.push(name_of(&path)),
                 }
@@ -102,6 +108,12 @@ impl Folder {
         }
         folder.documents.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(folder)
+    }
+
+    /// It changes if any of its files does.
+    pub fn stamp(&self) -> String {
+        let states: Vec<_> = self.documents.iter().map(|entry| (&entry.path, entry.state)).collect();
+        format!("{states:?} {:?}", self.other_files)
     }
 
     pub fn note(&self) -> Option<String> {

@@ -7,6 +7,7 @@ pub mod ctx_vision;
 pub mod folder;
 mod frames;
 pub mod image_context;
+mod outlasting;
 mod pages;
 pub mod reading;
 

@@ -8,7 +8,7 @@ use crate::error::{Code, Result};
 use crate::source::Source;
 use crate::text::quote;
 
-#[derive(Clone, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct Pages(String);
 
 struct Span {

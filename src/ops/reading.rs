@@ -99,7 +99,7 @@ pub struct Read {
     /// Whether page numbers, or headers and footers that repeat, are marked to be left out.
     pub has_furniture: bool,
     /// Whether a page has pictures of text, and there is no reader for them.
-    lacks_a_reader: bool,
+    pub lacks_a_reader: bool,
 }
 
 /// Which pages are enough, and how they are to be joined.

@@ -3,6 +3,7 @@
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use cap_fs_ext::{FollowSymlinks, MetadataExt, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, File, OpenOptions};
@@ -18,8 +19,9 @@ use crate::text::quote;
 pub struct Found {
     file: File,
     pub length: u64,
+    pub modified: Option<SystemTime>,
     origin: Origin,
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 impl Found {
@@ -46,7 +48,14 @@ impl Found {
             return refuse("a hard link", "Put a copy of the file itself in the media folder.");
         }
         let uri = Url::from_file_path(dunce::simplified(path)).map(String::from).unwrap_or_default();
-        Ok(Self { file, length: facts.len(), origin: Origin { from, name, uri }, path: dunce::simplified(path).into() })
+        let modified = facts.modified().ok().map(|time| time.into_std());
+        Ok(Self {
+            file,
+            length: facts.len(),
+            modified,
+            origin: Origin { from, name, uri },
+            path: dunce::simplified(path).into(),
+        })
     }
 
     /// The start of the file, which tells its format.

@@ -89,14 +89,53 @@ impl Target {
     }
 }
 
-/// Readers see the old file or the new one, never a part. A link is replaced, not followed. Only the owner can read it.
-pub fn write_whole(path: &Path, bytes: &[u8], overwrite: bool) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+/// Before work whose result is to go into this folder, which is made if need be.
+pub fn check_writable(folder: &Path) -> io::Result<()> {
+    scratch_file_in(folder).map(drop)
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn scratch_file_in(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    // A file in the folder's place is not the file that is to be written.
     std::fs::create_dir_all(folder).map_err(|error| io::Error::other(error.to_string()))?;
-    let mut file = crate::scratch::file_in(folder)?;
+    crate::scratch::file_in(folder)
+}
+
+/// Readers see the old file or the new one, never a part. A link is replaced, not followed. A file that is replaced keeps
+/// its mode, and a new one can be read only by its owner.
+pub fn write_whole(path: &Path, bytes: &[u8], overwrite: bool) -> io::Result<()> {
+    let mut file = scratch_file_in(folder_of(path))?;
     file.write_all(bytes)?;
-    file.as_file().sync_data()?;
-    if overwrite { file.persist(path) } else { file.persist_noclobber(path) }.map(drop).map_err(|failed| failed.error)
+    flush_to_disk(file.as_file())?;
+    if overwrite {
+        if let Some(old) = path.symlink_metadata().ok().filter(|old| old.is_file()) {
+            // A share may have no modes.
+            let _ = file.as_file().set_permissions(old.permissions());
+        }
+        return file.persist(path).map(drop).map_err(|failed| failed.error);
+    }
+    match file.persist_noclobber(path) {
+        // Some shares can neither rename without replacing nor link. There the name is taken first.
+        Err(failed) if failed.error.kind() != ErrorKind::AlreadyExists => {
+            std::fs::File::create_new(path)?;
+            failed.file.persist(path).map(drop).map_err(|failed| failed.error)
+        }
+        persisted => persisted.map(drop).map_err(|failed| failed.error),
+    }
+}
+
+/// Network shares and some other disks cannot be asked to, which is no failure.
+pub fn flush_to_disk(file: &std::fs::File) -> io::Result<()> {
+    /// ENOTSUP on macOS, for which Rust has no kind.
+    const NOT_SUPPORTED: i32 = 45;
+    let cannot = |error: &io::Error| {
+        matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
+            || (cfg!(target_os = "macos") && error.raw_os_error() == Some(NOT_SUPPORTED))
+    };
+    file.sync_data().or_else(|error| if cannot(&error) { Ok(()) } else { Err(error) })
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use schemars::JsonSchema;
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
 use self::file::Found;
@@ -30,6 +30,14 @@ use crate::text::pattern;
 use crate::work;
 
 const MAX_BASE64_BYTES: u64 = 20 * MIB;
+/// The coarsest disks keep a file's time to two seconds.
+const CLOCK_STEP: std::time::Duration = std::time::Duration::from_secs(2);
+
+pub struct Stamp {
+    pub text: String,
+    /// False for a file so new that it could change again and keep its time.
+    pub is_settled: bool,
+}
 
 #[derive(Deserialize, JsonSchema)]
 struct PictureArguments {
@@ -110,6 +118,28 @@ impl Source {
     /// A file that the server has kept, at the page at which it was open.
     pub fn kept(kept: Arc<Kept>) -> Self {
         Self { selection: kept.selection.clone(), place: Place::Kept(kept) }
+    }
+
+    /// What tells this file, in its present state and with this selection, from any other, without reading it.
+    pub async fn stamp(&self, places: &Places) -> Result<Stamp> {
+        let (Self { place, selection }, places) = (self.clone(), places.clone());
+        work::blocking(move || {
+            let (file, modified) = match place {
+                Place::Base64(text) => (text, None),
+                Place::Kept(kept) => (format!("{:p}", Arc::as_ptr(&kept)), None),
+                named => named
+                    .find(&places)
+                    .map(|found| (format!("{:?} {} {:?}", found.path, found.length, found.modified), found.modified))?,
+            };
+            let password = selection.password.as_ref().map(ExposeSecret::expose_secret);
+            let text =
+                crate::text::sha256(format!("{file} {:?} {:?} {password:?}", selection.page, selection.at).as_bytes());
+            Ok(Stamp {
+                text,
+                is_settled: modified.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > CLOCK_STEP),
+            })
+        })
+        .await
     }
 
     /// The file's length, once it is known to be within the limits. No file is held open afterwards.

@@ -19,6 +19,7 @@ mod failures;
 mod fetch;
 mod formats;
 mod ink;
+mod jobs;
 mod key_file;
 mod labels;
 mod layouts;

@@ -126,13 +126,13 @@ impl Search<'_> {
         }
         let readers = self.checking.readers.find(call, Lacking::Reader)?.without_illustrations();
         let (facts, first) = (opened.facts().await, pages[..MOST_PAGES_SHOWN].to_vec());
-        let job = Job { readers: &readers, opened: opened.clone(), facts: &facts, pages, region: self.region };
-        let (read, question) = (job.read_in_time(call).await?, self.question.to_owned());
-        if !read.rest.is_empty() {
-            return Err(call.too_late());
-        }
-        let gap = read.gap();
-        let best = work::blocking(move || Ok(passages::ranked(passages::of(&read.readings, 0), &question))).await?;
+        let (opened, region, question) = (opened.clone(), self.region, self.question.to_owned());
+        let key = format!("{} {pages:?} {region:?} {} {question}", facts.sha256, readers.settings);
+        let search = async move |call: Call| {
+            let read = Job { readers: &readers, opened, facts: &facts, pages, region }.read_in_time(&call).await?;
+            work::blocking(move || Ok((passages::ranked(passages::of(&read.readings, 0), &question), read.gap()))).await
+        };
+        let (best, gap) = call.outlasting(&key, search).await?;
         let mut pages = Vec::new();
         for page in best.iter().map(|passage| passage.place.page) {
             if !pages.contains(&page) && pages.len() < MOST_PAGES_SHOWN {

@@ -163,9 +163,8 @@ impl Claims {
                 return Err(invalid("`text` and `values` are both given, and only one can be checked at a time."));
             }
         };
+        require_room(claims.bytes(), "What is to be checked")?;
         match &claims {
-            _ if claims.bytes() > MOST_BYTES => Err(Code::TooLarge
-                .error("What is to be checked takes more than 2 MiB.", "Check it in parts, with `pages`.")),
             Self::Values(values, _) if !(values.is_object() || values.is_array()) => {
                 Err(invalid("`values` is not an object or an array."))
             }
@@ -179,10 +178,20 @@ impl Claims {
     fn bytes(&self) -> usize {
         match self {
             Self::Text(text) => text.len(),
-            Self::Values(values, labels) => {
-                json_len(values).max(g6_judge::bytes_of_pointers(values) / 4) + json_len(labels)
-            }
+            Self::Values(values, labels) => bytes_of(values) + json_len(labels),
         }
+    }
+}
+
+/// Long keys that nest count again in each of their values' pointers.
+pub fn bytes_of(values: &Value) -> usize {
+    json_len(values).max(g6_judge::bytes_of_pointers(values) / 4)
+}
+
+pub fn require_room(bytes: usize, what: &str) -> Result<()> {
+    match bytes > MOST_BYTES {
+        true => Err(Code::TooLarge.error(format!("{what} takes more than 2 MiB."), "Check it in parts, with `pages`.")),
+        false => Ok(()),
     }
 }
 

@@ -7,7 +7,7 @@ use super::passages::{self, Passage};
 use crate::document::Limits;
 use crate::error::{Code, Result};
 use crate::ops::folder::{self, Entry, Folder, Skipped};
-use crate::ops::reading::{Job, Read, ReaderChoice, START_TESSERACT};
+use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, pages, plural, require_words};
 use crate::read::{Lacking, Readers};
 use crate::reply::{Done, Outcome, Output, Part};
@@ -132,12 +132,14 @@ impl Output for Found {
 
 /// One file of a folder.
 struct Searched {
-    read: Read,
+    /// What was not read of it.
+    gap: Option<String>,
     matches: Vec<g6_judge::Match>,
     /// For a question. They are ranked with those of the other files.
     passages: Vec<Passage>,
 }
 
+const SOME_FRAMES: &str = "It is an animation, of which only some frames were searched. Search it by itself for all.";
 const GO_ON: &str = "Not all files were searched: pass `next_offset` as `offset` to go on.";
 
 impl Op for FindText {
@@ -231,24 +233,25 @@ impl FindText {
         let (mut found, mut skipped) = (Found::default(), if first == 0 { folder.skipped } else { Vec::new() });
         let (names, mut candidates): (Vec<String>, _) =
             (folder.documents.iter().map(|entry| entry.name.clone()).collect(), Vec::new());
-        let search = |(at, entry): (usize, Entry)| async move {
-            (at, call.in_time(self.in_entry(call, readers, &entry, at)).await, entry)
-        };
+        let search =
+            |(at, entry): (usize, Entry)| async move { (at, self.in_entry(call, readers, &entry, at).await, entry) };
         let mut searches =
             stream::iter(folder.documents.into_iter().enumerate().skip(first)).map(search).buffered(folder::AT_ONCE);
         while let Some((at, outcome, entry)) = searches.next().await {
             call.progress.report(at + 1, total, "files");
             match outcome {
-                Some(Ok(Searched { read, .. })) if !read.rest.is_empty() => found.next_offset = Some(at),
-                None => found.next_offset = Some(at),
-                Some(Ok(Searched { read, matches, passages })) => {
+                Err(error) if error.code == Code::Deadline => found.next_offset = Some(at),
+                Ok(Searched { gap, matches, passages }) => {
                     candidates.extend(passages);
                     let in_file =
                         |place: g6_judge::Match| Match { file: Some(entry.name.clone()), offset: at, ..place.into() };
                     found.matches.extend(matches.into_iter().map(in_file));
-                    skipped.extend(read.gap().map(|cause| Skipped { file: entry.name.clone(), cause }));
+                    skipped.extend(gap.map(|cause| Skipped { file: entry.name.clone(), cause }));
                 }
-                Some(Err(error)) => skipped.push(Skipped { file: entry.name, cause: error.cause }),
+                Err(error) => skipped.push(Skipped { file: entry.name, cause: error.cause }),
+            }
+            if at + 1 < total && call.time_to_stop().is_some_and(|stop| stop <= tokio::time::Instant::now()) {
+                found.next_offset.get_or_insert(at + 1);
             }
             if found.next_offset.is_some() {
                 break;
@@ -287,16 +290,22 @@ impl FindText {
     async fn in_entry(&self, call: &Call, readers: &Readers, entry: &Entry, number: usize) -> Result<Searched> {
         let mut picture = entry.source();
         let pages = Pages::chosen(self.pages.clone(), &mut picture, Some(Pages::all()))?;
-        let opened = call.open(picture, Limits::READ).await?;
-        let (facts, pages, text) = (opened.facts().await, pages.of(opened.document())?, self.sought().to_owned());
-        let is_a_question = self.question().is_some();
-        let read = Job { readers, opened, facts: &facts, pages, region: self.region }.read_in_time(call).await?;
-        work::blocking(move || {
-            Ok(match is_a_question {
-                true => Searched { passages: passages::of(&read.readings, number), matches: Vec::new(), read },
-                false => Searched { matches: g6_judge::find(&read.readings, &text), passages: Vec::new(), read },
+        let (readers, region, text, is_a_question) =
+            (readers.clone(), self.region, self.sought().to_owned(), self.question().is_some());
+        let key = format!("{entry:?} {number} {pages:?} {region:?} {} {is_a_question} {text}", readers.settings);
+        let search = async move |call: Call| {
+            let opened = call.open(picture, Limits::READ).await?;
+            let (facts, pages) = (opened.facts().await, pages.of(opened.document())?);
+            let read = Job { readers: &readers, opened, facts: &facts, pages, region }.read_in_time(&call).await?;
+            let gap = read.gap().or_else(|| (facts.frames > 1).then(|| SOME_FRAMES.into()));
+            work::blocking(move || {
+                Ok(match is_a_question {
+                    true => Searched { passages: passages::of(&read.readings, number), matches: Vec::new(), gap },
+                    false => Searched { matches: g6_judge::find(&read.readings, &text), passages: Vec::new(), gap },
+                })
             })
-        })
-        .await
+            .await
+        };
+        call.outlasting(&key, search).await
     }
 }

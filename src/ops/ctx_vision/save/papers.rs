@@ -32,7 +32,7 @@ pub struct Papers {
     pub failed_sums: Vec<Sum>,
 }
 
-/// Outlasts the readings themselves, so that a call which ran out of time goes on however large its folder is.
+/// By their files' stamps, so that a folder that has gained a file is not opened again.
 #[derive(Default)]
 pub struct Remembered(Mutex<Option<LruCache<String, Arc<Papers>>>>);
 
@@ -51,26 +51,24 @@ pub fn columns() -> Vec<String> {
     first.map(Role::name).into_iter().chain([CURRENCY.into(), KIND.into()]).chain(others).chain([PAGE.into()]).collect()
 }
 
-/// Nothing if time ran out.
+/// `call` has no deadline.
 pub async fn read(
     call: &Call,
     readers: &Readers,
     mut source: Source,
     pages: Option<Pages>,
     region: Option<Region>,
-) -> Result<Option<Arc<Papers>>> {
+) -> Result<Arc<Papers>> {
     let pages = Pages::chosen(pages, &mut source, Some(Pages::all()))?;
+    let stamp = source.stamp(&call.places()).await?;
+    let key = format!("{} {pages:?} {region:?} {}", stamp.text, readers.settings);
+    if let Some(known) = call.session.papers.with(|papers| papers.get(&key).cloned()) {
+        return Ok(known);
+    }
     let opened = call.open(source, Limits::READ).await?;
     let (facts, pages) = (opened.facts().await, pages.of(opened.document())?);
     let content = format!("{} {:?} {region:?}", facts.sha256, crate::ops::pages::notation(&pages));
-    let key = format!("{content} {}", readers.settings);
-    if let Some(known) = call.session.papers.with(|papers| papers.get(&key).cloned()) {
-        return Ok(Some(known));
-    }
     let read = Job { readers, opened, facts: &facts, pages, region }.read_in_time(call).await?;
-    if !read.rest.is_empty() {
-        return Ok(None);
-    }
     let papers = work::blocking(move || {
         let found = g6_judge::papers(&read.readings);
         let mut rows: Vec<Row> = found.iter().map(row).collect();
@@ -78,12 +76,15 @@ pub async fn read(
         for (at, row) in rows.iter_mut().enumerate() {
             row.content = Some(format!("{content} {at}"));
             row.doubts.extend(read.gap());
+            row.lacks_a_reader = read.lacks_a_reader;
         }
         Ok(Arc::new(Papers { rows, failed_sums: found.into_iter().flat_map(|paper| paper.failed_sums).collect() }))
     });
     let papers = papers.await?;
-    call.session.papers.with(|known| known.put(key, papers.clone()));
-    Ok(Some(papers))
+    if stamp.is_settled {
+        call.session.papers.with(|known| known.put(key, papers.clone()));
+    }
+    Ok(papers)
 }
 
 fn row(paper: &Paper) -> Row {

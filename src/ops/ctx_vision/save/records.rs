@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use futures_util::{StreamExt, stream};
 use g6_judge::{Judgement, Labels, Reason, Sum, Verdict};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -5,9 +7,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::rows::{self, Row};
-use super::{InFile, Saved, Saving, out_of_time, papers};
+use super::{InFile, Saved, Saving, Unwritten, papers};
 use crate::document::Limits;
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
+use crate::ops::ctx_vision::check_reading;
 use crate::ops::ctx_vision::verdicts::advice_on_labels;
 use crate::ops::folder::{self, Entry, Folder};
 use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
@@ -16,6 +19,7 @@ use crate::read::{Lacking, Readers};
 use crate::reply::{Done, Risk};
 use crate::source::Source;
 use crate::work::{self, Interest};
+use crate::workbook::Kind;
 
 const MOST_RECORDS: usize = 5000;
 
@@ -71,17 +75,40 @@ impl Op for SaveRecords {
     }
 
     async fn run(mut self, call: &Call) -> Result<Done<Saved>> {
-        self.saving.check_free(call)?;
-        let readers = self.readers.find(call, Lacking::Reader)?;
-        match (
+        self.saving.check_free(call).await?;
+        let job = Saver {
+            readers: self.readers.find(call, Lacking::Reader)?,
+            kind: self.saving.kind()?,
+            password: self.password,
+        };
+        let settings = format!("{} {} {:?}", job.readers.settings, job.kind.ending(), job.password);
+        let unwritten = match (
             self.records.take().filter(|records| !records.is_empty()),
             self.folder.take().filter(|folder| !folder.is_empty()),
         ) {
-            (Some(records), None) => self.of_records(call, &readers, parsed(records)?).await,
-            (None, Some(folder)) => self.of_folder(call, &readers, Folder::list(call, folder).await?).await,
-            _ => Err(Code::Input
-                .error("save_records takes `records` or a `folder`.", "Give exactly one of them, and not empty.")),
-        }
+            (Some(records), None) => {
+                let (mut key, records) = work::blocking(move || {
+                    Ok((serde_json::to_string(&records).map_err(Error::internal)?, parsed(records)?))
+                })
+                .await?;
+                for file in records.iter().map(|record| record.file_path.clone()).collect::<BTreeSet<String>>() {
+                    key += &Source::from_path(file)
+                        .stamp(&call.places())
+                        .await
+                        .map_or_else(|error| error.cause, |stamp| stamp.text);
+                }
+                call.outlasting(&(key + &settings), |call| job.of_records(call, records)).await?
+            }
+            (None, Some(folder)) => {
+                let folder = Folder::list(call, folder).await?;
+                call.outlasting(&(folder.stamp() + &settings), |call| job.of_folder(call, folder)).await?
+            }
+            _ => {
+                return Err(Code::Input
+                    .error("save_records takes `records` or a `folder`.", "Give exactly one of them, and not empty."));
+            }
+        };
+        unwritten.written(call, &self.saving).await
     }
 }
 
@@ -90,6 +117,7 @@ fn parsed(records: Vec<Value>) -> Result<Vec<Record>> {
         return Err(Code::TooLarge.error(format!("There are more than {MOST_RECORDS} records."), "Save them in parts."));
     }
     let parse = |(number, record): (usize, Value)| {
+        check_reading::require_room(check_reading::bytes_of(&record), &format!("Record {number}"))?;
         serde_json::from_value(record).map_err(|error| {
             Code::Input.error(
                 format!("Record {number} is not understood: {}.", crate::text::clip(&error.to_string(), 200)),
@@ -104,27 +132,33 @@ fn in_file(file: &str, sums: Vec<Sum>) -> impl Iterator<Item = InFile<Sum>> {
     sums.into_iter().map(|entry| InFile { file: Some(file.into()), entry })
 }
 
-impl SaveRecords {
-    async fn of_folder(&self, call: &Call, readers: &Readers, folder: Folder) -> Result<Done<Saved>> {
+struct Saver {
+    readers: Readers,
+    kind: Kind,
+    password: Option<String>,
+}
+
+impl Saver {
+    async fn of_folder(self, call: Call, folder: Folder) -> Result<Unwritten> {
+        let (quiet, kind, Self { readers, password, .. }) = (&call.without_deadline(), self.kind, &self);
         let total = folder.documents.len();
         if total == 0 {
             return Err(Code::Input.error("The folder holds no pictures or PDFs.", "Look at it with list_images."));
         }
         let read = |entry: Entry| async move {
             let mut source = entry.source();
-            source.selection.password = self.password.clone().map(Into::into);
-            (call.in_time(papers::read(call, readers, source, None, None)).await, entry.name)
+            source.selection.password = password.clone().map(Into::into);
+            (papers::read(quiet, readers, source, None, None).await, entry.name)
         };
         let mut documents = stream::iter(folder.documents).map(read).buffered(folder::AT_ONCE).enumerate();
         let (mut rows, mut sums) = (Vec::new(), Vec::new());
         while let Some((at, (outcome, file))) = documents.next().await {
             match outcome {
-                None | Some(Ok(None)) => return Err(out_of_time(at, total, "document")),
-                Some(Ok(Some(papers))) => {
+                Ok(papers) => {
                     rows.extend(papers.rows.iter().map(|row| Row { file: file.clone(), ..row.clone() }));
                     sums.extend(in_file(&file, papers.failed_sums.clone()));
                 }
-                Some(Err(error)) => rows.push(Row::unread(file, &error.cause)),
+                Err(error) => rows.push(Row::unread(file, &error.cause)),
             }
             call.progress.report(at + 1, total, "documents");
         }
@@ -132,26 +166,26 @@ impl SaveRecords {
         rows.extend(folder.other_files.into_iter().map(|file| Row::unread(file, folder::NO_DOCUMENT)));
         rows.sort_by(|a, b| a.file.cmp(&b.file));
         let unread = rows.iter().filter(|row| row.is_unread).count();
-        let saved =
-            self.saving.write(call, None, rows::sheets(rows, &papers::columns(), self.saving.kind()?), sums).await?;
+        let unwritten =
+            Unwritten::of(&call, kind, None, move || Ok(rows::sheets(rows, &papers::columns(), kind)), sums).await?;
         let lack = readers.require_one_for_pixels().err().filter(|_| unread > 0).map(|lack| lack.remedy);
         let unread = (unread > 0)
             .then(|| format!("{} could not be read; each has its row, with the cause.", plural(unread, "file")));
-        Ok(saved.outcome().noting(unread).noting(lack).with(saved))
+        Ok(unwritten.adding(|outcome| outcome.noting(unread).noting(lack)))
     }
 
-    async fn of_records(&self, call: &Call, readers: &Readers, records: Vec<Record>) -> Result<Done<Saved>> {
+    async fn of_records(self, call: Call, records: Vec<Record>) -> Result<Unwritten> {
+        let (quiet, kind, Self { readers, password, .. }) = (&call.without_deadline(), self.kind, &self);
         let total = records.len();
         let check = |mut record: Record| async move {
-            record.password = record.password.or_else(|| self.password.clone());
-            (call.in_time(record.check(call, readers)).await, record)
+            record.password = record.password.or_else(|| password.clone());
+            (record.check(quiet, readers).await, record)
         };
         let mut checked = stream::iter(records).map(check).buffered(folder::AT_ONCE);
         let (mut rows, mut sums, mut checks, mut unused_labels) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         while let Some((outcome, Record { file_path: file, values, .. })) = checked.next().await {
             match outcome {
-                None | Some(Ok(None)) => return Err(out_of_time(rows.len(), total, "record")),
-                Some(Ok(Some(Checked { judgement, content, gap }))) => {
+                Ok(Checked { judgement, content, gap }) => {
                     let mut row = Row {
                         content: Some(content),
                         ..Row::of_values(file.clone(), &values, &judgement.checks, &judgement.sums)
@@ -163,7 +197,7 @@ impl SaveRecords {
                     let doubted = judgement.checks.into_iter().filter(|check| check.verdict != Verdict::Confirmed);
                     checks.extend(doubted.map(|entry| InFile { file: Some(file.clone()), entry }));
                 }
-                Some(Err(error)) => rows.push(Row {
+                Err(error) => rows.push(Row {
                     doubts: vec![format!("not checked: {}", error.cause)],
                     ..Row::of_values(file, &values, &[], &[])
                 }),
@@ -174,8 +208,9 @@ impl SaveRecords {
         checks.sort_by_key(|check| check.entry.verdict);
         let contradicted = checks.iter().filter(|check| check.entry.verdict == Verdict::Contradicted).count();
         let unchecked = rows.iter().filter(|row| row.content.is_none()).count();
-        let saved = self.saving.write(call, None, rows::sheets(rows, &[], self.saving.kind()?), sums).await?;
-        let mut outcome = saved.outcome().noting(
+        let Unwritten { bytes, stem, outcome, saved } =
+            Unwritten::of(&call, kind, None, move || Ok(rows::sheets(rows, &[], kind)), sums).await?;
+        let mut outcome = outcome.noting(
             (unchecked > 0)
                 .then(|| format!("{} could not be checked; `doubts` has the cause.", plural(unchecked, "record"))),
         );
@@ -189,13 +224,12 @@ impl SaveRecords {
                 "Look at those in `checks`, and save again with `overwrite`.",
             );
         }
-        Ok(outcome.with(Saved { checks: Some(checks), ..saved }))
+        Ok(Unwritten { bytes, stem, outcome, saved: Saved { checks: Some(checks), ..saved } })
     }
 }
 
 impl Record {
-    /// Nothing if time ran out.
-    async fn check(&self, call: &Call, readers: &Readers) -> Result<Option<Checked>> {
+    async fn check(&self, call: &Call, readers: &Readers) -> Result<Checked> {
         let mut source = Source::from_path(self.file_path.clone());
         (source.selection.page, source.selection.password) = (self.page, self.password.clone().map(Into::into));
         let pages = Pages::chosen(self.pages.clone(), &mut source, Some(Pages::all()))?;
@@ -209,9 +243,8 @@ impl Record {
         let (labels, interest) = (self.labels.clone().unwrap_or_default(), Interest::default());
         let cancelled = interest.lost();
         let judge = move || {
-            let judgement =
-                read.rest.is_empty().then(|| g6_judge::values::judge(&values, &labels, &read.case(&cancelled)));
-            Ok(judgement.map(|judgement| Checked { judgement, content, gap: read.gap() }))
+            let judgement = g6_judge::values::judge(&values, &labels, &read.case(&cancelled));
+            Ok(Checked { judgement, content, gap: read.gap() })
         };
         work::blocking(judge).await
     }

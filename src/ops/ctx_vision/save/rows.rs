@@ -23,6 +23,8 @@ pub struct Row {
     pub doubts: Vec<String>,
     /// Whether its file could not be read at all.
     pub is_unread: bool,
+    /// Whether its pictures were left out, and could be read once a reader is installed.
+    pub lacks_a_reader: bool,
     /// The same for two rows that come from the same bytes, and the same part of them.
     pub content: Option<String>,
     /// Its time of day, in seconds.
@@ -182,9 +184,11 @@ pub fn sheets(mut rows: Vec<Row>, columns: &[String], kind: Kind) -> Vec<Sheet> 
             rows[earlier].doubts.push(doubt);
         }
     }
+    lists::gather_rare_keys(&mut rows);
     for row in rows.iter_mut().filter(|_| kind == Kind::Xlsx) {
+        let lists: HashMap<&String, &Vec<Row>> = row.lists.iter().map(|(name, members)| (name, members)).collect();
         for (name, cell) in &mut row.cells {
-            if let Some((_, members)) = row.lists.iter().find(|(own, _)| own == name) {
+            if let Some(members) = lists.get(name) {
                 *cell = Content::text(crate::text::plural(members.len(), "row") + " in its own worksheet").into();
             }
         }

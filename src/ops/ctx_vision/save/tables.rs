@@ -2,12 +2,12 @@ use g6_judge::{Entry, Ledger};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{InFile, Saved, Saving, out_of_time};
+use super::{InFile, Saved, Saving, Unwritten};
 use crate::document::Limits;
 use crate::error::{Code, Result};
 use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, plural};
-use crate::read::Lacking;
+use crate::read::{Lacking, Readers};
 use crate::reply::Done;
 use crate::source::Source;
 use crate::work;
@@ -44,28 +44,43 @@ impl Op for SaveTables {
     }
 
     async fn run(mut self, call: &Call) -> Result<Done<Saved>> {
-        self.saving.check_free(call)?;
-        let readers = self.readers.find(call, Lacking::Reader)?;
+        self.saving.check_free(call).await?;
+        let (readers, kind) = (self.readers.find(call, Lacking::Reader)?, self.saving.kind()?);
         let pages = Pages::chosen(self.pages, &mut self.picture, Some(Pages::all()))?;
-        let opened = call.open(self.picture, Limits::READ).await?;
+        let (stamp, region, table) = (self.picture.stamp(&call.places()).await?.text, self.region, self.table);
+        let key = format!("{stamp} {pages:?} {region:?} {table:?} {} {}", kind.ending(), readers.settings);
+        let wanted = Wanted { source: self.picture, pages, region, table, kind, readers };
+        call.outlasting(&key, |call| wanted.read(call)).await?.written(call, &self.saving).await
+    }
+}
+
+struct Wanted {
+    source: Source,
+    pages: Pages,
+    region: Option<Region>,
+    table: Option<usize>,
+    kind: Kind,
+    readers: Readers,
+}
+
+impl Wanted {
+    async fn read(self, call: Call) -> Result<Unwritten> {
+        let Self { source, pages, region, table, kind, readers } = self;
+        let opened = call.open(source, Limits::READ).await?;
         let (facts, pages) = (opened.facts().await, pages.of(opened.document())?);
-        let count = pages.len();
-        let read =
-            Job { readers: &readers, opened, facts: &facts, pages, region: self.region }.read_in_time(call).await?;
-        if !read.rest.is_empty() {
-            return Err(out_of_time(count - read.rest.len(), count, "page"));
-        }
+        let read = Job { readers: &readers, opened, facts: &facts, pages, region }.read_in_time(&call).await?;
         let readings = read.readings.clone();
         let found = work::blocking(move || Ok(g6_judge::sheets(&readings))).await?;
-        let (proofs, kind) = (proofs(&found.ledgers), self.saving.kind()?);
+        let proofs = proofs(&found.ledgers);
         // A CSV file holds one table, and a statement's one account is the table that is wanted.
-        let table = self.table.or((kind == Kind::Csv && found.ledgers.len() == 1).then_some(1));
-        let chosen = chosen(sheets(found.ledgers, found.tables, 1), table, kind)?;
+        let table = table.or((kind == Kind::Csv && found.ledgers.len() == 1).then_some(1));
         let sums = found.sums.into_iter().map(|entry| InFile { file: None, entry }).collect();
-        let saved = self.saving.write(call, Some(facts.name.clone()), chosen, sums).await?;
-        let outcome =
-            saved.outcome().claimed_by(read.reader_names(), None).noting(proofs).noting(read.page_notes(&facts));
-        Ok(read.noted_in(outcome, &readers).about_pages_of(&facts).with(saved))
+        let chosen = move || chosen(sheets(found.ledgers, found.tables, 1), table, kind);
+        let unwritten = Unwritten::of(&call, kind, Some(facts.name.clone()), chosen, sums).await?;
+        Ok(unwritten.adding(|outcome| {
+            let outcome = outcome.claimed_by(read.reader_names(), None).noting(proofs).noting(read.page_notes(&facts));
+            read.noted_in(outcome, &readers).about_pages_of(&facts)
+        }))
     }
 }
 
