@@ -253,7 +253,11 @@ impl<'a> Body<'a> {
         let is_in_the_header = at < self.first_entry && self.lines[at..].iter().take(MOST_LINES).any(Line::has_figures);
         let is_a_subheading = line.filled() <= 1 && !line.cells[0].is_empty();
         let follows_headings = 2.0 * line.gap < CLOSE_LINES && row.iter().any(|above| above.filled() > 1);
-        is_in_the_header && !row.iter().any(|above| above.spans) && !is_a_subheading && (is_tight || follows_headings)
+        is_in_the_header
+            && !line.has_an_amount(0)
+            && !row.iter().any(|above| above.spans)
+            && !is_a_subheading
+            && (is_tight || follows_headings)
     }
 }
 
