@@ -177,6 +177,10 @@ impl Judge<'_> {
     fn at_places(&self, claimed: &Claimed, places: &Places) -> Outcome {
         let (mut same, mut open, mut different) = (Vec::new(), None, Vec::new());
         for choice in &places.choices {
+            // Exact text is read no better further on.
+            if same.get(claimed.repetition).is_some_and(|&own| self.page.entries.is_exact(own)) {
+                break;
+            }
             let related = self.related(claimed, choice);
             let with =
                 |wanted: Likeness| related.iter().filter(move |(_, own)| *own == wanted).map(|(entry, _)| *entry);

@@ -59,7 +59,7 @@ fn runs_on(edge: Character, mut beyond: impl Iterator<Item = Character>) -> bool
 }
 
 /// Case is ignored, and a match is never part of a longer word or number. An amount is found with or without a minus,
-/// unless it is sought with one.
+/// unless it is sought with one. On each page, whole labels come before parts of longer ones.
 pub fn find(readings: &[Arc<Reading>], phrase: &str) -> Vec<Match> {
     let mut claim = Claimed::of_text(phrase, Notation::default());
     claim.atoms.iter_mut().filter(|atom| atom.sign == Sign::Plus).for_each(|atom| atom.sign = Sign::Either);
@@ -84,10 +84,22 @@ pub fn find(readings: &[Arc<Reading>], phrase: &str) -> Vec<Match> {
         };
         let new: Vec<Range<usize>> = meant.into_iter().filter(is_new).collect();
         found.extend(new);
-        found.sort_by_key(|words| words.start);
+        found.sort_by_key(|words| (!is_a_whole_label(reading, words), words.start));
         found.into_iter().filter_map(|words| Match::of(reading, words)).collect::<Vec<_>>()
     };
     readings.iter().flat_map(in_page).collect()
+}
+
+/// Whether nothing stands close beside these words in their line, as with a button's.
+fn is_a_whole_label(reading: &Reading, words: &Range<usize>) -> bool {
+    let is_parted_before = |word: usize| {
+        let begins_a_line = reading.lines.binary_search_by_key(&word, |line| line.words.start).is_ok();
+        word == 0
+            || word >= reading.words.len()
+            || begins_a_line
+            || !reading.words[word - 1].is_followed_by(&reading.words[word])
+    };
+    is_parted_before(words.start) && is_parted_before(words.end)
 }
 
 /// The words that hold these very characters, as "14/03/2026" holds "2026".

@@ -79,6 +79,16 @@ pub struct ByRow<'a> {
     memory: RefCell<Memory>,
     asked: RefCell<HashMap<u64, Rc<Asked>>>,
     columns: RefCell<HashMap<u64, Evidence>>,
+    /// For records that fit several rows. Each of a hundred like rows would otherwise be held against all the others.
+    alike: RefCell<HashMap<Question, Evidence>>,
+}
+
+/// All that a member's row depends on: its key, its witnesses' keys and values, and its documents.
+#[derive(PartialEq, Eq, Hash)]
+struct Question {
+    key: u64,
+    witnesses: Vec<(u64, String)>,
+    documents: Option<Vec<usize>>,
 }
 
 /// One call's arguments.
@@ -99,6 +109,7 @@ impl<'a> ByRow<'a> {
             memory: RefCell::default(),
             asked: RefCell::default(),
             columns: RefCell::default(),
+            alike: RefCell::default(),
         }
     }
 
@@ -111,7 +122,7 @@ impl<'a> ByRow<'a> {
         let task =
             Task { key: context.name(), beside: self.beside(context.name(), &witnesses), witnesses, meant, by_name };
         let found =
-            self.in_its_row(&task).or_else(|| self.under_a_witness(&task)).or_else(|| self.over_a_witness(&task));
+            self.in_a_known_row(&task).or_else(|| self.under_a_witness(&task)).or_else(|| self.over_a_witness(&task));
         let found = found.or_else(|| self.in_its_column(&task)).ok_or(Lack::NoPlace)?;
         Ok(found.no_heavier_than(if context.is_one_of_several { Weight::Confirms } else { Weight::Settles }))
     }
@@ -151,6 +162,20 @@ impl<'a> ByRow<'a> {
 
     fn cell(&self, key: &Key, item: Item, task: &Task) -> Option<Cell> {
         Cells { entries: &self.page.entries, names: &task.by_name.names, item }.named(&self.asked(key), task.beside)
+    }
+
+    fn in_a_known_row(&self, task: &Task) -> Option<Evidence> {
+        let witnesses =
+            task.witnesses.iter().map(|(_, member)| (member.name().id, member.claimed.text.clone())).collect();
+        let question = Question { key: task.key.id, witnesses, documents: task.meant.numbers().map(Into::into) };
+        if let Some(known) = self.alike.borrow().get(&question) {
+            return Some(known.clone());
+        }
+        let found = self.in_its_row(task)?;
+        if found.places().is_some_and(|places| places.choices.len() > 1) {
+            self.alike.borrow_mut().insert(question, found.clone());
+        }
+        Some(found)
     }
 
     fn in_its_row(&self, task: &Task) -> Option<Evidence> {

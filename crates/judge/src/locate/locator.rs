@@ -122,6 +122,9 @@ impl<'a> Locator<'a> {
     /// A copy is checked as a copy. A line that is not surely part of one goes by its label first.
     fn in_a_text(&self, context: &Context, neighbours: &Neighbours) -> Result<Evidence, Lack> {
         let copy = by_neighbours::locate(neighbours, self.page);
+        if let Some(labelled) = self.as_stated(context, neighbours.setting, copy.as_ref()) {
+            return Ok(labelled);
+        }
         match (neighbours.setting, copy) {
             (Setting::Cell { is_header_copied }, copy) => {
                 let may_stand_in = |copy: &by_neighbours::Copied| {
@@ -149,19 +152,22 @@ impl<'a> Locator<'a> {
                 .or(copy.map(|copy| copy.evidence))
                 .map_or_else(|| self.in_a_sentence(context), Ok),
             (_, Some(copy)) if copy.is_tight => Ok(copy.evidence),
-            (setting, copy) => {
-                let is_stated = match setting {
-                    Setting::Stated { follows_a_value } => {
-                        !follows_a_value || by_role::roles_of(context.key).is_empty()
-                    }
-                    _ => false,
-                };
-                let labelled = is_stated.then(|| self.as_labelled(context)).flatten();
-                labelled
-                    .map_or_else(|| self.in_a_sentence(context), Ok)
-                    .or_else(|lack| copy.map(|copy| copy.evidence).ok_or(lack))
-            }
+            (_, copy) => self.in_a_sentence(context).or_else(|lack| copy.map(|copy| copy.evidence).ok_or(lack)),
         }
+    }
+
+    /// A clause that only states a value is a labelled line, unless it was copied from another place. A sum that follows
+    /// other values in its sentence may be worked out from them.
+    fn as_stated(&self, context: &Context, setting: Setting, copy: Option<&by_neighbours::Copied>) -> Option<Evidence> {
+        let Setting::Stated { follows_a_value } = setting else { return None };
+        if context.key.steps.is_empty() || (follows_a_value && !by_role::roles_of(context.key).is_empty()) {
+            return None;
+        }
+        let labelled = self.as_labelled(context)?;
+        let is_there = |copy: &by_neighbours::Copied| {
+            labelled.places().is_some_and(|places| places.all().any(|own| Some(own.entry) == copy.figure))
+        };
+        copy.filter(|copy| copy.is_firm || copy.is_tight).is_none_or(is_there).then_some(labelled)
     }
 
     /// The one figure that the words before a value are surely the label of.
