@@ -28,7 +28,7 @@ pub fn find(kind: Kind, with_tabs: &str) -> Vec<Range<usize>> {
         Kind::Email => all(pattern!(
             r"(?:[^\s@<>()\[\]\x22':=,;]+[-._]\n)?[^\s@<>()\[\]\x22':=,;]+\s?@\s?[^\s@.]+(?:\s?\.[A-Za-z0-9-]+|-\n[A-Za-z0-9]+)*\s?[.,][A-Za-z]{2,}\b"
         )),
-        Kind::Card => cards(text),
+        Kind::Card => cards(text).into_iter().chain(card_codes(text)).collect(),
         Kind::Iban => ibans(text),
         Kind::Phone => phones(text),
     }
@@ -106,6 +106,14 @@ fn cards(text: &str) -> Vec<Range<usize>> {
     let numbers = pattern!(r"\b(?:[\dOIlSB]{4}(?:[\s.-]?[\dOIlSB]){8,12}(?: \d{3}\b)?|\d{17,19})\b").find_iter(text);
     let own = numbers.filter(|found| !accounts.iter().any(|account| account.contains(&found.start())));
     own.filter(|found| is_card(found.as_str())).map(|found| found.range()).collect()
+}
+
+/// The three or four digits that are a card's security code by their label.
+fn card_codes(text: &str) -> Vec<Range<usize>> {
+    let labelled = pattern!(
+        r"(?i)\b(?:cv[vc]2?|csc|security code|card code|prüfziffer|prüfnummer|cryptogramme)\b[\s:.#]*(\d{3,4})\b"
+    );
+    labelled.captures_iter(text).filter_map(|found| Some(found.get(1)?.range())).collect()
 }
 
 /// A digit, or the one that a reader took for this letter.

@@ -7,6 +7,7 @@
 mod fuzzy;
 mod looks;
 mod named;
+mod recovery;
 #[cfg(test)]
 mod tests;
 
@@ -70,6 +71,7 @@ pub fn of_kind(reading: &Reading, kind: Kind) -> Vec<Rect> {
     }
     if kind == Kind::Secret {
         places.extend(key_blocks(reading));
+        places.extend(recovery::phrases(reading).into_iter().flat_map(|words| boxes(reading, words)));
     }
     let mut places = with_unread_ink(places, reading);
     places.extend(reading.codes.iter().filter(|code| !looks::find(kind, &code.text).is_empty()).map(|code| code.place));

@@ -54,7 +54,8 @@ pub fn values(text: &str) -> Vec<Range<usize>> {
         r#"(?ix) \b(?:your|the|my|our|its|new|temporary|ihr|dein)\s(?:[\w-]+\s){0,2}
             (?:password|passphrase|passcode|pin|passwort|kennwort|secret|token|api\skey|(?:verification|security|login|one-time)\scode)
             \s(?:for\s\S+\s(?:\S+\s)?)?(?:is|ist|lautet|to)\ ?:?\s["'“]?(\S+)
-        | --(?:password|token|secret|api-key)\ (\S+)
+        | (?: --(?:password|passwd|pass|token|secret|api-key)\ | \b(?:mysql\w*|mariadb\S*)\ [^\n]*?(?-i:\B-p)
+            | \b(?:sshpass|(?:docker|podman|az)\ login|mongo\w*)\b[^\n]*?(?-i:\ -p)\ ? | \bredis-cli\b[^\n]*?\ -a\  | \b(?:curl|wget)\b[^\n]*?\ (?:-u|--user)\ [^\s:]+: ) (\S+)
         | (?-i:\bBearer)\s([\w.~+/=-]{8,})
         | ://[^\s:/@]*:([^\s/]+)@
         | WIFI:.*\bP:([^;]+)
