@@ -89,6 +89,12 @@ pub struct Looked {
     pub left_out: usize,
 }
 
+pub struct Skimmed {
+    /// The second at which the frames ended.
+    pub end: f64,
+    pub is_damaged: bool,
+}
+
 impl Recording {
     /// Decodes the first frame, which shows that the file can be played and how large it is once turned.
     pub async fn open(ffmpeg: PathBuf, path: &Path, format: Format) -> Result<Self> {
@@ -135,6 +141,19 @@ impl Recording {
         Ok(Picture::of(raster, Mapping::still(self.size, view)).with_file(Some(self.format), None))
     }
 
+    /// A `region` at a given second, with as many pixels as that frame has, which is more once a window has grown.
+    pub async fn sharpest(&self, region: Rect, at: f64) -> Result<Picture> {
+        let hold = if self.has_sound { format!("{HOLD_THE_LAST},") } else { String::new() };
+        let frame = self.one_frame(at, &format!("{hold}{},{SQUARE_PIXELS}", sampling(100))).await?.0;
+        let Some(frame) = frame.filter(|frame| frame.size.pixels() >= self.size.pixels()) else {
+            return self.moment(View::unscaled(region), at).await;
+        };
+        let part =
+            self.in_srgb(frame.crop(region.area().carried(self.size.rect(), frame.size.rect()).pixels_in(frame.size)));
+        let mapping = Mapping::still(self.size, View { region, size: part.size });
+        Ok(Picture::of(part, mapping))
+    }
+
     /// Looks through the recording from `start` until `end`, or until the time is up.
     pub async fn sheet(
         &self,
@@ -174,9 +193,7 @@ impl Recording {
         }
         let (source, reached) = (self.size, second_of(count));
         let wanted = end.into_iter().chain(self.duration).reduce(f64::min);
-        let is_whole = log.is_some_and(|log| {
-            !pattern!("(?i)partial|premature|invalid|error").is_match(&String::from_utf8_lossy(&log))
-        });
+        let is_whole = log.is_some_and(|log| !shows_damage(&log));
         let is_complete =
             ended && (wanted.is_none_or(|wanted| reached + 1.0 >= wanted) || (self.has_sound && is_whole));
         let left_out = chooser.left_out(reached);
@@ -192,8 +209,8 @@ impl Recording {
         work::blocking(lay_out).await
     }
 
-    /// Gives small grey frames of a stretch at even steps, each with its second. Returns the second at which they end.
-    pub async fn skim(&self, region: Rect, stretch: Range<f64>, mut each: impl FnMut(f64, Raster)) -> Result<f64> {
+    /// Gives small grey frames of a stretch at even steps, each with its second.
+    pub async fn skim(&self, region: Rect, stretch: Range<f64>, mut each: impl FnMut(f64, Raster)) -> Result<Skimmed> {
         let small = self.cutting(View { region, size: region.size().fitted(SKIMMED_SIZE) });
         let mut command = self.command(stretch.start, &format!("{},{small}", sampling(SKIMMED_A_SECOND)));
         let count = ((stretch.end - stretch.start) * f64::from(SKIMMED_A_SECOND)).ceil();
@@ -207,8 +224,9 @@ impl Recording {
             }
         };
         let log = program::collect(&mut running.stderr, program::MAX_STDERR);
-        tokio::time::timeout(SHEET_TIME, async { tokio::join!(look, log).0 }).await.map_err(|_| too_slow())?;
-        Ok(seconds)
+        let log =
+            tokio::time::timeout(SHEET_TIME, async { tokio::join!(look, log).1 }).await.map_err(|_| too_slow())?;
+        Ok(Skimmed { end: seconds, is_damaged: shows_damage(&log.unwrap_or_default()) })
     }
 
     fn in_srgb(&self, frame: Raster) -> Raster {
@@ -279,6 +297,15 @@ impl Recording {
         command.args(["-map", "0:v:0", "-vf", filter]).args(AS_PPM);
         command
     }
+}
+
+fn shows_damage(log: &[u8]) -> bool {
+    // The lines about the input have its name and its tags, which may be any words.
+    let is_a_complaint = |line: &&str| !line.starts_with(' ') && !line.starts_with("Input");
+    String::from_utf8_lossy(log)
+        .lines()
+        .filter(is_a_complaint)
+        .any(|line| pattern!("(?i)partial|premature|invalid|error").is_match(line))
 }
 
 /// What is on show at even steps. Screen recorders write a frame only when something changes.

@@ -61,6 +61,13 @@ fn moving([first, second, third]: [&Raster; 3]) -> impl Iterator<Item = Rect> {
 }
 
 impl States {
+    /// The last frame as a state, if it is a new one. It may stand for long, while the sound goes on.
+    pub fn finish(&mut self) -> Option<State> {
+        let (seconds, frame) = self.recent.pop()?;
+        let is_new = self.known.as_ref().is_none_or(|(_, known)| !look_alike(known, &frame));
+        is_new.then_some(State { since: seconds, at: seconds, frame })
+    }
+
     /// Takes small grey frames at even steps. Returns the state that has now lasted for three of them, if it is new.
     pub fn offer(&mut self, seconds: f64, frame: Raster) -> Option<State> {
         self.recent.push((seconds, frame));

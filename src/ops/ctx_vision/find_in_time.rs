@@ -10,7 +10,7 @@ use crate::ops::frames::{self, Played};
 use crate::ops::{Call, Region, plural};
 use crate::picture::moments::clock;
 use crate::picture::states::{self, State, States};
-use crate::picture::{Format, Raster, Rect, View};
+use crate::picture::{Format, Raster, Rect};
 use crate::read::Readers;
 use crate::reply::{Done, Outcome};
 use crate::source::Source;
@@ -47,6 +47,8 @@ struct Search<'a> {
     /// The second up to which all is searched.
     reached: f64,
     states_read: usize,
+    /// Whether the file broke off there.
+    is_cut_short: bool,
 }
 
 pub async fn search(
@@ -76,9 +78,10 @@ pub async fn search(
         matches: Vec::new(),
         reached: start,
         states_read: 0,
+        is_cut_short: false,
     };
     let is_complete = call.in_time(search.until(end, call)).await.transpose()?.is_some();
-    let Search { mut matches, reached, states_read, .. } = search;
+    let Search { mut matches, reached, states_read, is_cut_short, .. } = search;
     matches.iter_mut().for_each(|found| found.until = found.until.or(Some(tenths(reached))));
     let summary = format!(
         "Found {} {} from {} to {}, reading {}.",
@@ -88,9 +91,13 @@ pub async fn search(
         clock(reached),
         plural(states_read, "frame")
     );
-    let outcome = Outcome::new(Code::OcrOnly, summary, MAY_BE_MISSED)
-        .noting((!is_complete).then_some("The time ran out: pass `next_start` as `start` to go on."))
-        .screening(matches.iter().map(|found| found.place.line.as_str()).collect::<Vec<_>>().join("\n"));
+    let outcome =
+        Outcome::new(Code::OcrOnly, summary, MAY_BE_MISSED)
+            .noting((!is_complete).then_some("The time ran out: pass `next_start` as `start` to go on."))
+            .noting(is_cut_short.then(|| {
+                format!("The file is damaged or cut short: nothing after {} could be searched.", clock(reached))
+            }))
+            .screening(matches.iter().map(|found| found.place.line.as_str()).collect::<Vec<_>>().join("\n"));
     let next_start = (!is_complete).then(|| tenths(reached));
     Ok(outcome.about(facts).with(Found { match_count: matches.len(), matches, next_start, ..Found::default() }))
 }
@@ -104,18 +111,25 @@ impl Search<'_> {
         let mut states = States::default();
         while self.reached < end {
             let (from, to, mut new) = (self.reached, (self.reached + STRETCH).min(end), Vec::new());
-            let last = self
+            let skimmed = self
                 .recording
                 .skim(self.region, from..to, |seconds, frame| new.extend(states.offer(seconds, frame)))
                 .await?;
+            let has_ended = skimmed.end + 1.0 < to;
+            new.extend((has_ended || to >= end).then(|| states.finish()).flatten());
             for state in new {
                 self.reached = state.since.max(from);
                 self.add(state).await?;
                 call.progress.report(self.reached as usize, end.min(f64::from(u32::MAX)) as usize, "seconds");
             }
             // A recording that does not state its length ends where its frames do.
-            self.reached = if last + 1.0 < to && end.is_infinite() { last } else { to };
-            if self.reached < to {
+            self.is_cut_short = has_ended && skimmed.is_damaged;
+            self.reached = match has_ended {
+                true if end.is_infinite() || self.is_cut_short => skimmed.end,
+                true => end,
+                false => to,
+            };
+            if has_ended {
                 break;
             }
         }
@@ -151,7 +165,7 @@ impl Search<'_> {
     }
 
     async fn read(&self, region: Rect, at: f64) -> Result<Option<g6_judge::Match>> {
-        let frame = self.recording.moment(View::unscaled(region), at).await?;
+        let frame = self.recording.sharpest(region, at).await?;
         let reading = self.readers.read_drawn(frame).await?;
         Ok(g6_judge::find(&[reading.into()], self.text).into_iter().next())
     }

@@ -9,6 +9,7 @@ use crate::error::{Code, Result};
 use crate::ops::folder::{self, Entry, Folder, Skipped};
 use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, pages, plural, require_words};
+use crate::picture::sheet::MOST_CELLS;
 use crate::read::{Lacking, Readers};
 use crate::reply::{Done, Outcome, Output, Part};
 use crate::source::{MaybeSource, Source};
@@ -139,7 +140,8 @@ struct Searched {
     passages: Vec<Passage>,
 }
 
-const SOME_FRAMES: &str = "It is an animation, of which only some frames were searched. Search it by itself for all.";
+const SOME_FRAMES: &str =
+    "It is an animation, of which only some frames were searched. Search one frame of it with `at`.";
 const GO_ON: &str = "Not all files were searched: pass `next_offset` as `offset` to go on.";
 
 impl Op for FindText {
@@ -220,7 +222,8 @@ impl FindText {
             );
             let outcome = Outcome::new(Code::OcrOnly, summary, self.advice())
                 .claimed_by(read.reader_names(), None)
-                .noting(read.page_notes(&facts));
+                .noting(read.page_notes(&facts))
+                .noting((facts.frames as usize > MOST_CELLS).then_some(SOME_FRAMES));
             let found =
                 Found { match_count: matches.len(), matches, next_pages: read.next_pages(), pages, ..Found::default() };
             Ok(read.noted_in(outcome, &readers).about_pages_of(&facts).with(found))
@@ -297,7 +300,7 @@ impl FindText {
             let opened = call.open(picture, Limits::READ).await?;
             let (facts, pages) = (opened.facts().await, pages.of(opened.document())?);
             let read = Job { readers: &readers, opened, facts: &facts, pages, region }.read_in_time(&call).await?;
-            let gap = read.gap().or_else(|| (facts.frames > 1).then(|| SOME_FRAMES.into()));
+            let gap = read.gap().or_else(|| (facts.frames as usize > MOST_CELLS).then(|| SOME_FRAMES.into()));
             work::blocking(move || {
                 Ok(match is_a_question {
                     true => Searched { passages: passages::of(&read.readings, number), matches: Vec::new(), gap },
