@@ -90,6 +90,7 @@ const SHORTCUTS: [Shortcut; 9] = [
             "measure_only",
             "question",
             "max_tokens",
+            "pages",
             "ocr_check",
             "reader",
             "language",

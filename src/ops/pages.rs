@@ -22,9 +22,14 @@ impl Pages {
         Self("all".into())
     }
 
+    /// Some clients fill every optional argument, with an empty string.
+    pub fn is_empty(&self) -> bool {
+        self.0.trim().is_empty()
+    }
+
     /// The pages that a call means: `pages`, else its `page`, else `default`. The file is then opened at the first.
     pub fn chosen(pages: Option<Self>, source: &mut Source, default: Option<Self>) -> Result<Self> {
-        let pages = match (pages.filter(|pages| !pages.0.trim().is_empty()), source.selection.page) {
+        let pages = match (pages.filter(|pages| !pages.is_empty()), source.selection.page) {
             (Some(pages), None) => pages,
             // Clients that fill every argument send `page` at its default.
             (Some(pages), Some(1)) => pages,

@@ -29,6 +29,7 @@ mod providers;
 mod readers;
 mod reading;
 mod real_model;
+mod rebuilds;
 mod regions;
 mod saving;
 mod screen_work;

@@ -2,7 +2,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::SHORT_ANSWER_TOKENS;
-use super::measure::{self, Change, Part as PagePart, Wanted};
+use super::measure::steps::{Steps, Versions};
+use super::measure::{Change, Wanted};
 use super::said::{Hearing, Said};
 use super::subject::{MODEL_BUDGET, whole_for_model};
 use super::witness::Checking;
@@ -11,7 +12,7 @@ use crate::error::{Code, Error, Result};
 use crate::model::family::Family;
 use crate::model::{Answer, Model, Question, phrases, prompts};
 use crate::ops::reading::START_TESSERACT;
-use crate::ops::{Call, Op, Permission, Region, plural};
+use crate::ops::{Call, Op, Pages, Permission, Region, plural};
 use crate::picture::sheet::Sheet;
 use crate::picture::{Picture, Prepared, Size};
 use crate::reply::{Done, Outcome, Output, Part, Risk};
@@ -31,8 +32,10 @@ pub struct Compare {
     /// Boxes to leave out, such as a clock.
     #[schemars(length(max = 1000))]
     ignore: Option<Vec<Region>>,
-    /// The page of each PDF or TIFF.
+    /// One page of each PDF or TIFF. All by default.
     page: Option<u32>,
+    /// Or some, such as "5-".
+    pages: Option<Pages>,
     /// The second of each animation or recording.
     #[schemars(range(min = 0))]
     at: Option<f64>,
@@ -54,10 +57,11 @@ pub struct Compare {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Compared {
-    /// One for each consecutive pair, with `identical`, `changed_share`, `same_size`, `areas` and `boxes`.
+    /// One for each consecutive pair, or for each `page` of it that differs, with `identical`, `changed_share`, `same_size`, `areas` and `boxes`.
     /// Each area has its `kind`, its
     /// box `before` and `after` or null, and where it holds text `before_text` and `after_text`.
-    /// A changed area says `what` changed: `text`, `color`, `size` or `picture`, with `before_color` and `after_color`.
+    /// A changed area says `what` changed: `text`, `color`, `size`, `picture`, `weight` or `ground`, with `before_color` and `after_color`.
+    /// A moved one has `moved_by`, across and down.
     /// `boxes` are the places
     /// in the later picture that did more than move.
     changes: Vec<Change>,
@@ -104,25 +108,20 @@ impl Op for Compare {
         };
         let selection = Selection { page: self.page, password: self.password.clone().map(Into::into), at: self.at };
         let opened = open_all(call, self.images.clone(), &selection).await?;
-        let mut parts = Vec::new();
-        for opened in &opened {
-            let region = Region::resolve(self.region, opened.page.size, "region")?;
-            opened.page.check(region)?;
-            parts.push(PagePart { page: opened.page.clone(), region, facts: opened.facts().await });
+        let versions = Versions { files: &opened, pages: self.pages_of(&opened)?, region: self.region };
+        let wanted = Wanted {
+            drawing: (self.draw == Some(true)).then(|| call.bounds()),
+            text: self.with_text != Some(false),
+            ignored: self.ignore.as_deref().unwrap_or_default(),
+        };
+        let Steps { changes, mut notes, drawn } = versions.measured(call, wanted).await?;
+        // The model is shown the first page that differs, if all the files have it.
+        let has_it = |page: &u32| opened.iter().all(|file| *page <= file.document().pages);
+        let (shown_page, mut parts) = (changes.iter().filter_map(|change| change.page).find(has_it), Vec::new());
+        for file in &opened {
+            parts.extend(versions.part(file, shown_page).await?);
         }
-
-        let (mut changes, mut notes, mut drawn) = (Vec::new(), Vec::new(), None);
-        for (at, pair) in parts.windows(2).enumerate() {
-            let wanted = Wanted {
-                drawing: self.draw == Some(true) && at + 2 == parts.len(),
-                text: self.with_text != Some(false),
-                ignored: self.ignore.as_deref().unwrap_or_default(),
-            };
-            let measured = measure::between(call, &pair[0], &pair[1], &wanted).await?;
-            changes.push(measured.change);
-            notes.extend(measured.notes);
-            drawn = measured.drawn;
-        }
+        let is_one_of_several = versions.pages.is_none() && parts.iter().any(|part| part.facts.pages > 1);
         notes.extend(
             parts
                 .iter()
@@ -130,10 +129,7 @@ impl Op for Compare {
                 .then(|| "Of an animation, only the first frame was measured.".into()),
         );
         notes.extend(
-            parts
-                .iter()
-                .any(|part| part.facts.pages > 1)
-                .then(|| "Of a file with several pages, one was compared: `page` picks it.".into()),
+            is_one_of_several.then(|| "Of a file with several pages, one was compared: `page` picks it.".into()),
         );
         let (mut pictures, mut pixels) = (Vec::new(), Vec::new());
         if let Some(Ok(model)) = &model {
@@ -147,8 +143,13 @@ impl Op for Compare {
 
         let answered = match model {
             Some(Ok(model)) => {
-                let shown =
-                    Shown { opened, pictures, pixels, are_identical: changes.iter().all(|change| change.identical) };
+                let shown = Shown {
+                    opened,
+                    page: shown_page,
+                    pictures,
+                    pixels,
+                    are_identical: changes.iter().all(|change| change.identical),
+                };
                 Some(self.ask_and_check(call, &model, shown).await)
             }
             Some(Err(error)) => Some(Err(error)),
@@ -179,16 +180,33 @@ impl Op for Compare {
 /// The pictures that the model is asked about.
 struct Shown {
     opened: Vec<Opened>,
+    /// Nothing for the one at which each is open.
+    page: Option<u32>,
     pictures: Vec<Prepared>,
     pixels: Vec<Picture>,
     are_identical: bool,
 }
 
 impl Compare {
+    /// Nothing unless whole files of pages are meant, and one has several.
+    fn pages_of(&self, files: &[Opened]) -> Result<Option<Vec<u32>>> {
+        let Some(longest) = files.iter().map(Opened::document).max_by_key(|document| document.pages) else {
+            return Ok(None);
+        };
+        let is_whole = |file: &Opened| file.page.number == 1 && file.document().format.has_pages();
+        match self.pages.as_ref().filter(|pages| !pages.is_empty()) {
+            Some(pages) => pages.of(longest).map(Some),
+            None if self.page.is_none() && longest.pages > 1 && files.iter().all(is_whole) => {
+                Pages::all().of(longest).map(Some)
+            }
+            None => Ok(None),
+        }
+    }
+
     async fn ask_and_check(&self, call: &Call, model: &Model, shown: Shown) -> Result<Done<Said>> {
         let witness = self.checking.witness(call)?;
         let read = |opened: Opened| {
-            let pages = vec![opened.page.number];
+            let pages = vec![shown.page.unwrap_or(opened.page.number)];
             witness.read(call, opened, pages, self.region)
         };
         let asked = async {
@@ -212,7 +230,7 @@ impl Compare {
                 "Go by `changes`, which is measured.",
             );
         }
-        Ok(outcome.noting(note).with(output))
+        Ok(outcome.noting(note).noting(shown.page.map(|page| format!("The model saw only page {page}."))).with(output))
     }
 
     /// With a note if the pictures had to be joined.

@@ -150,21 +150,39 @@ impl Pair<'_> {
             Noise::Resampling => Tolerance::RESAMPLED,
         };
         let (mut drift, mut brightness, mut darkest, mut lightest) = ([0i32; 3], 0, u8::MAX, 0);
+        let mut steepest = 0;
         for (own, other) in self.own.rows_in(here).zip(self.other.rows_in(there)) {
             for (own, other) in own.as_chunks::<3>().0.iter().zip(other.as_chunks::<3>().0) {
                 let step = i32::from(luma(other)) - i32::from(luma(own));
                 if step.abs() > tolerance.in_a_pixel {
                     return false;
                 }
+                steepest = steepest.max(step.abs());
                 (brightness, darkest, lightest) = (brightness + step, darkest.min(luma(own)), lightest.max(luma(own)));
                 (0..3).for_each(|channel| drift[channel] += i32::from(other[channel]) - i32::from(own[channel]));
             }
+        }
+        // Pale letters differ by less, and so do their edges.
+        if self.noise == Noise::Resampling && steepest > in_proportion(tolerance.in_a_pixel, self.contrast_around(here))
+        {
+            return false;
         }
         let count = (BLOCK * BLOCK) as i32;
         let is_plain = lightest - darkest <= PLAIN && here.size().pixels() == count as u64;
         let most = if is_plain && self.noise == Noise::Resampling { Tolerance::RESAMPLED_PLAIN } else { tolerance };
         brightness.abs() <= most.mean_brightness * count
             && drift.iter().all(|drift| drift.abs() <= most.mean_colour * count)
+    }
+
+    /// From the darkest to the lightest pixel near a block.
+    pub fn contrast_around(&self, block: Rect) -> u8 {
+        let levels = || {
+            self.own
+                .rows_in(block.padded(BLOCK, BLOCK / 2, self.own.size))
+                .flat_map(|row| row.as_chunks::<3>().0)
+                .map(|pixel| luma(pixel))
+        };
+        levels().max().zip(levels().min()).map_or(0, |(lightest, darkest)| lightest - darkest)
     }
 
     /// A thin line changes a block's mean colour too little to tell, but it turns its hue.
@@ -208,6 +226,13 @@ impl Pair<'_> {
                 && values().any(|other| other.saturating_sub(tolerance) <= value)
         })
     }
+}
+
+/// A tolerance that was set for black on white, for letters of this contrast. Below a half it would meet the noise.
+pub fn in_proportion(tolerance: i32, contrast: u8) -> i32 {
+    /// Small black letters get no darker against white once they are shrunk.
+    const FULL: i32 = 220;
+    tolerance * i32::from(contrast).clamp(FULL / 2, FULL) / FULL
 }
 
 fn mean(picture: &Raster, rect: Rect) -> [f32; 3] {

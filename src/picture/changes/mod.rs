@@ -4,10 +4,12 @@
 //! picture are first followed to where they were ([`moves`]). Whatever no move explains is then marked in each picture,
 //! block by block. Marks on both sides that lie over each other are a change; the rest were added or removed.
 
+pub mod density;
 mod elements;
 mod likeness;
 mod moves;
 mod naming;
+pub mod rebuilt;
 pub mod show;
 mod tidy;
 mod tints;
@@ -58,11 +60,19 @@ pub struct Area {
     pub after: Side,
     /// Empty unless it is changed.
     pub name: Name,
+    /// Before and after, where they are known without reading the area.
+    pub texts: [Option<String>; 2],
 }
 
 impl Area {
     fn new(kind: Kind, before: Side, after: Side) -> Self {
-        Self { kind, before, after, name: Name::default() }
+        Self { kind, before, after, name: Name::default(), texts: [None, None] }
+    }
+
+    /// Across and down.
+    pub fn moved_by(&self) -> [i64; 2] {
+        let (old, new) = (self.before.rect, self.after.rect);
+        [i64::from(new.left) - i64::from(old.left), i64::from(new.top) - i64::from(old.top)]
     }
 }
 
@@ -74,8 +84,54 @@ struct Half<'a> {
     unmatched: Vec<Rect>,
 }
 
-/// The areas in which two RGB pictures of one width differ, from the top down, with those that only moved last.
+/// The areas in which two RGB pictures differ, from the top down, with those that only moved last.
 pub fn between(before: &Raster, after: &Raster, noise: Noise) -> Vec<Area> {
+    let width = before.size.width.min(after.size.width);
+    if before.size.width == after.size.width {
+        return at_one_width(before, after, noise);
+    }
+    let [earlier, later] = [before, after].map(|own| own.crop(Size::new(width, own.size.height).rect()));
+    let mut areas = at_one_width(&earlier, &later, noise);
+    let (wider, narrower, kind) =
+        if before.size.width > width { (before, after, Kind::Removed) } else { (after, before, Kind::Added) };
+    let beyond =
+        elements::find(wider, &(0..u32::MAX)).into_iter().filter(|own| own.left >= width && own.width() > BLOCK);
+    if let Some(rect) = beyond.reduce(Rect::union) {
+        let (edge, first_move) =
+            (rect.area().pixels_in(narrower.size), areas.partition_point(|area| area.kind != Kind::Moved));
+        let (there, here) = (
+            Side { rect, is_present: true, whole_words: rect },
+            Side { rect: edge, is_present: false, whole_words: edge },
+        );
+        areas.insert(
+            first_move,
+            if kind == Kind::Added { Area::new(kind, here, there) } else { Area::new(kind, there, here) },
+        );
+    }
+    areas
+}
+
+/// Whether much of what the later picture shows lies in `areas` that changed, as it does where the type is another.
+pub fn is_mostly_redrawn(after: &Raster, areas: &[Area]) -> bool {
+    /// One part in this many.
+    const MUCH: u64 = 3;
+    /// In pixels.
+    const ONE_LINE: u32 = 48;
+    let changed: Vec<Rect> = areas
+        .iter()
+        .filter(|area| area.kind != Kind::Moved && area.after.is_present)
+        .map(|area| area.after.rect)
+        .collect();
+    // A word or two that changed are not worth finding all the others for.
+    if changed.len() <= 2 && changed.iter().all(|rect| rect.height() <= ONE_LINE) {
+        return false;
+    }
+    let shapes = elements::find(after, &(0..u32::MAX));
+    let redrawn = shapes.iter().filter(|own| changed.iter().take(MOST_PAIRED).any(|rect| rect.meets(**own))).count();
+    redrawn as u64 * MUCH > shapes.len() as u64
+}
+
+fn at_one_width(before: &Raster, after: &Raster, noise: Noise) -> Vec<Area> {
     if before.size == after.size && before.data == after.data {
         return Vec::new();
     }
@@ -93,6 +149,7 @@ pub fn between(before: &Raster, after: &Raster, noise: Noise) -> Vec<Area> {
     for area in areas.iter_mut().filter(|area| area.kind == Kind::Changed) {
         area.name = naming::of(pair.other, area.before.rect, after, area.after.rect);
     }
+    areas.retain(|area| !tidy::has_only_slid(area, pair));
     areas.extend(tints.into_iter().map(|tint| {
         let side = Side { rect: tint.rect, is_present: true, whole_words: tint.rect };
         Area {

@@ -24,6 +24,10 @@ pub enum What {
     Color,
     Size,
     Picture,
+    /// Of a text's strokes.
+    Weight,
+    /// The colour behind a text.
+    Ground,
 }
 
 #[derive(Clone, Default)]
@@ -38,7 +42,7 @@ struct Part {
     ground: Colour,
 }
 
-fn commonest<T: Copy + Ord + std::hash::Hash>(things: impl Iterator<Item = T>) -> Option<(T, usize)> {
+pub(super) fn commonest<T: Copy + Ord + std::hash::Hash>(things: impl Iterator<Item = T>) -> Option<(T, usize)> {
     let mut counts = HashMap::new();
     things.for_each(|thing| *counts.entry(thing).or_insert(0) += 1);
     counts.into_iter().max_by_key(|&(thing, count)| (count, thing))
@@ -90,6 +94,11 @@ pub fn of(before: &Raster, old: Rect, after: &Raster, new: Rect) -> Name {
         && earlier.ink_share().min(later.ink_share()) < MOST_INK_OF_TEXT / 3.0
     {
         return Name { what: vec![What::Size], colours: None };
+    }
+    let is_one_line =
+        count as f32 > SOLID * differing().count() as f32 && usual.0 != earlier.ground && usual.1 != later.ground;
+    if is_one_line && earlier.ground == later.ground {
+        return Name { what: vec![What::Color], colours: Some(usual) };
     }
     let count_of =
         |both: fn(bool, bool) -> bool| earlier.inked().zip(later.inked()).filter(|&(a, b)| both(a, b)).count() as f32;

@@ -1,7 +1,7 @@
 //! Areas that a person sees as one change, or as none.
 
-use super::likeness::blocks;
-use super::{Area, Kind, Side};
+use super::likeness::{blocks, in_proportion};
+use super::{Area, Kind, Side, What};
 use crate::picture::{Raster, Rect, Size, luma};
 
 /// In pixels: the room between a row's text and its edge, and the size of the blocks that areas are made of.
@@ -54,6 +54,21 @@ pub fn drop_pushed_out(areas: &mut Vec<Area>, later: Size) {
     }
 }
 
+/// Whether its letters moved sideways by a fraction of a pixel, as when a table's columns are fitted anew. That leaves
+/// each row of pixels as much ink as it had.
+pub fn has_only_slid(area: &Area, pair: super::Pair) -> bool {
+    /// Of 255, as a mean over a row. A renderer's gamma changes a little.
+    const MOST_APART: u32 = 3;
+    let rect = area.after.rect.intersection(pair.other.size.rect());
+    let ink = |row: &[u8]| row.as_chunks::<3>().0.iter().map(|pixel| u32::from(luma(pixel))).sum::<u32>();
+    let has_its_ink = |(old, new)| ink(old).abs_diff(ink(new)) <= MOST_APART * rect.width();
+    area.name.what == [What::Text]
+        && area.before.rect == area.after.rect
+        && rect.width() > 2 * SLACK
+        && pair.other.rows_in(rect).zip(pair.own.rows_in(rect)).all(has_its_ink)
+        && is_only_redrawn(area, pair)
+}
+
 /// Whether an area holds the same letters, drawn at another scale. Their strokes then fall on other pixels, which a
 /// blur evens out.
 pub fn is_only_redrawn(area: &Area, pair: super::Pair) -> bool {
@@ -67,12 +82,13 @@ pub fn is_only_redrawn(area: &Area, pair: super::Pair) -> bool {
     let fits = |block: Rect, (across, half_steps_down): (i32, i32)| {
         let mut pixels = (block.top as i32..block.bottom as i32)
             .flat_map(|y| (block.left as i32..block.right as i32).map(move |x| (x, y)));
+        let most = in_proportion(MOST_APART, pair.contrast_around(block));
         let rows = [half_steps_down.div_euclid(2), (half_steps_down + 1).div_euclid(2)];
         pixels.all(|(x, y)| {
             (rows.iter().map(|down| blurred(pair.other, x + across, y + down)).sum::<i32>() / 2
                 - blurred(pair.own, x, y))
             .abs()
-                <= MOST_APART
+                <= most
         })
     };
     let is_the_same = |block: Rect| {

@@ -1,15 +1,21 @@
 //! The changes between two pages as a reply gives them: in each one's source pixels, and with their text.
 
+mod pictures;
+pub mod steps;
+
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::document::{Page, Want};
+use self::pictures::Pictures;
+use crate::document::Page;
 use crate::error::Result;
 use crate::ops::reading::ReaderChoice;
 use crate::ops::{Call, Region, plural};
 use crate::picture::changes::{self, Kind, Noise, Side, What, show};
-use crate::picture::{Mapping, Picture, Rect, View, draw};
-use crate::read::{Lacking, Readers};
+use crate::picture::{Picture, Rect, Size};
+use crate::read::{Lacking, Readers, Reading};
 use crate::reply::{self, Cut, cut_by_rank};
 use crate::source::Facts;
 use crate::text::{clip, json_len};
@@ -17,6 +23,7 @@ use crate::text::{clip, json_len};
 /// Reading takes far longer than measuring, so only this many areas get their text.
 const MOST_READ: usize = 24;
 const LONGEST_TEXT: usize = 300;
+const BY_TEXTS: &str = "Most of it is drawn anew, so its texts were paired, and lines and shadows were not compared. Mend the first areas, and compare again.";
 /// Both pictures, their edges and the marks on them.
 const BYTES_PER_PIXEL: u64 = 16;
 
@@ -31,6 +38,8 @@ pub struct Part {
 pub struct Change {
     before: String,
     after: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
     /// Of one size, and with no difference that a person could see.
     pub identical: bool,
     /// The share of pixels that did more than move.
@@ -50,6 +59,10 @@ struct Area {
     before: Option<Rect>,
     after: Option<Rect>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    page: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved_by: Option<[i64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     before_text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     after_text: Option<String>,
@@ -61,8 +74,10 @@ struct Area {
     after_color: Option<String>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Wanted<'a> {
-    pub drawing: bool,
+    /// The room for a picture of the changes.
+    pub drawing: Option<Size>,
     pub text: bool,
     /// Boxes of the later picture to leave out.
     pub ignored: &'a [Region],
@@ -72,6 +87,11 @@ struct Found {
     areas: Vec<changes::Area>,
     changed_share: f64,
     drawn: Option<Picture>,
+    is_shrunk: bool,
+    /// Whether the areas come from pairing the texts, and not from the pixels.
+    is_by_texts: bool,
+    /// Why they do not, although most pixels differ.
+    lack: Option<String>,
 }
 
 fn hex([red, green, blue]: [u8; 3]) -> String {
@@ -85,7 +105,8 @@ pub struct Measured {
 }
 
 pub async fn between(call: &Call, before: &Part, after: &Part, wanted: &Wanted<'_>) -> Result<Measured> {
-    let Found { areas: found, changed_share, drawn } = in_source_pixels(call, before, after, wanted).await?;
+    let Found { areas: found, changed_share, drawn, is_shrunk, is_by_texts, lack } =
+        in_source_pixels(call, before, after, wanted).await?;
     let boxes: Vec<Rect> = found.iter().filter(|area| area.kind != Kind::Moved).map(|area| area.after.rect).collect();
     let present = |side: Side| side.is_present.then_some(side.rect);
     let mut areas: Vec<Area> = found
@@ -94,8 +115,10 @@ pub async fn between(call: &Call, before: &Part, after: &Part, wanted: &Wanted<'
             kind: area.kind,
             before: present(area.before),
             after: present(area.after),
-            before_text: None,
-            after_text: None,
+            page: None,
+            moved_by: (area.kind == Kind::Moved && area.after.is_present).then(|| area.moved_by()),
+            before_text: area.texts[0].as_deref().map(|text| clip(text, LONGEST_TEXT)),
+            after_text: area.texts[1].as_deref().map(|text| clip(text, LONGEST_TEXT)),
             what: area.name.what.clone(),
             before_color: area.name.colours.map(|(old, _)| hex(old)),
             after_color: area.name.colours.map(|(_, new)| hex(new)),
@@ -113,7 +136,7 @@ pub async fn between(call: &Call, before: &Part, after: &Part, wanted: &Wanted<'
     )];
     if !same_size {
         let (from, to) = (before.region.size(), after.region.size());
-        let matched = if from.width == to.width {
+        let matched = if !is_shrunk {
             ""
         } else {
             ": the wider was shrunk to the other's width, so the finest changes may be missed"
@@ -121,10 +144,11 @@ pub async fn between(call: &Call, before: &Part, after: &Part, wanted: &Wanted<'
         notes.push(format!("Their sizes differ ({from} and {to}){matched}."));
     }
     notes.extend(
-        (wanted.drawing && boxes.len() > show::MOST_SHOWN)
+        (wanted.drawing.is_some() && boxes.len() > show::MOST_SHOWN)
             .then(|| format!("The first {} are drawn enlarged.", show::MOST_SHOWN)),
     );
-    if wanted.text && !boxes.is_empty() {
+    notes.extend(is_by_texts.then(|| BY_TEXTS.into()).or(lack));
+    if wanted.text && !boxes.is_empty() && !is_by_texts {
         let count = boxes.len().min(MOST_READ);
         let read = call.in_time(add_text(call, &mut areas[..count], &found, before, after)).await;
         notes.extend(match read {
@@ -137,6 +161,7 @@ pub async fn between(call: &Call, before: &Part, after: &Part, wanted: &Wanted<'
     let change = Change {
         before,
         after,
+        page: None,
         identical: same_size && areas.is_empty(),
         changed_share: (changed_share * 1e6).ceil() / 1e6,
         same_size,
@@ -147,48 +172,74 @@ pub async fn between(call: &Call, before: &Part, after: &Part, wanted: &Wanted<'
     Ok(Measured { change, notes, drawn })
 }
 
-/// The wider picture is shrunk to the other's width, since enlarging would blur every edge into a change.
-async fn in_source_pixels(call: &Call, before: &Part, after: &Part, wanted: &Wanted<'_>) -> Result<Found> {
-    let ignored = wanted.ignored.iter().map(|&place| Region::resolve(Some(place), after.page.size, "ignore"));
-    let (ignored, draws) = (ignored.collect::<Result<Vec<Rect>>>()?, wanted.drawing);
-    let width = before.region.width().min(after.region.width());
-    let noise = if before.region.width() != after.region.width() {
-        Noise::Resampling
-    } else if before.page.is_lossy() || after.page.is_lossy() {
-        Noise::Compression
-    } else {
-        Noise::None
+/// A page that only one of the files has.
+fn of_a_lone_page([before, after]: [String; 2], old: Option<Rect>, new: Option<Rect>) -> Measured {
+    let area = Area {
+        kind: if new.is_some() { Kind::Added } else { Kind::Removed },
+        before: old,
+        after: new,
+        page: None,
+        moved_by: None,
+        before_text: None,
+        after_text: None,
+        what: Vec::new(),
+        before_color: None,
+        after_color: None,
     };
-    // Both are decoded and held whole, so the number of comparisons at once is bounded as that of readings is.
-    let _turn = call.session.resources.comparisons.take(before.region.size().pixels()).await;
-    let decode = async |Part { page, region, .. }: &Part| {
-        let view = View { region: *region, size: region.size().scaled(f64::from(width) / f64::from(region.width())) };
-        page.decode(Want::Still(view), |picture| Ok((picture.mapping().clone(), picture.into_raster().into_rgb())))
-            .await
+    let (areas, boxes) = (Areas(vec![area]), Vec::from_iter(new));
+    let change = Change {
+        before,
+        after,
+        page: None,
+        identical: false,
+        changed_share: 1.0,
+        same_size: false,
+        areas,
+        box_count: boxes.len(),
+        boxes,
     };
-    let ((from, mut earlier), (to, later)) = tokio::try_join!(decode(before), decode(after))?;
-    let (bounds, memory) = (call.bounds(), later.size.pixels() * BYTES_PER_PIXEL);
-    let measure = move || {
-        for place in ignored.iter().filter(|place| place.meets(to.region)) {
-            let shown = to.to_shown(place.intersection(to.region).area()).pixels_in(later.size);
-            draw::paste(&mut earlier, &later.crop(shown), (shown.left, shown.top));
-        }
-        let areas = changes::between(&earlier, &later, noise);
-        let changed_share = changes::changed_share(&earlier, &later, &areas, noise);
-        let drawn = draws.then(|| show::side_by_side(&earlier, &later, &areas, bounds)).transpose()?;
-        let carried = |area: changes::Area| changes::Area {
-            before: to_source(area.before, &from),
-            after: to_source(area.after, &to),
-            ..area
-        };
-        Ok(Found { areas: areas.into_iter().map(carried).collect(), changed_share, drawn })
-    };
-    call.session.resources.heavy(memory, measure).await
+    Measured { change, notes: Vec::new(), drawn: None }
 }
 
-fn to_source(side: Side, mapping: &Mapping) -> Side {
-    let carried = |rect: Rect| mapping.to_source(rect.area()).pixels_in(mapping.source);
-    Side { rect: carried(side.rect), whole_words: carried(side.whole_words), ..side }
+async fn in_source_pixels(call: &Call, before: &Part, after: &Part, wanted: &Wanted<'_>) -> Result<Found> {
+    let ignored = wanted.ignored.iter().map(|&place| Region::resolve(Some(place), after.page.size, "ignore"));
+    let ignored = Arc::new(ignored.collect::<Result<Vec<Rect>>>()?);
+    let (is_lossy, may_pair, room) = (before.page.is_lossy() || after.page.is_lossy(), wanted.text, wanted.drawing);
+    // Both are decoded and held whole, so the number of comparisons at once is bounded as that of readings is.
+    let _turn = call.session.resources.comparisons.take(before.region.size().pixels()).await;
+    let (earlier, later) = tokio::try_join!(pictures::decoded(before), pictures::decoded(after))?;
+    let (memory, left_out) = (earlier.size().pixels().max(later.size().pixels()) * BYTES_PER_PIXEL, ignored.clone());
+    let measure = move || {
+        let pictures = Pictures::of([earlier, later], is_lossy, &left_out)?;
+        let areas = pictures.by_pixels();
+        let changed_share = changes::changed_share(&pictures.earlier, &pictures.later, &areas, pictures.noise);
+        let is_redrawn = may_pair && changes::is_mostly_redrawn(&pictures.later, &areas);
+        Ok((pictures, areas, changed_share, is_redrawn))
+    };
+    let (pictures, by_pixels, changed_share, is_redrawn) = call.session.resources.heavy(memory, measure).await?;
+
+    let (readings, lack) = match if is_redrawn { call.in_time(read_whole(call, before, after)).await } else { None } {
+        Some(Ok(readings)) => (Some(readings), None),
+        Some(Err(_)) => (None, Some("Most of it is drawn anew. With a reader, its texts would be paired.".into())),
+        None => (None, None),
+    };
+    let finish = move || {
+        // Where no pair differs, the difference lies in what only the pixels show.
+        let by_texts =
+            readings.and_then(|readings| pictures.by_texts(&readings, &ignored)).filter(|areas| !areas.is_empty());
+        let (is_by_texts, areas) = (by_texts.is_some(), by_texts.unwrap_or(by_pixels));
+        let drawn =
+            room.map(|room| show::side_by_side(&pictures.earlier, &pictures.later, &areas, room)).transpose()?;
+        let areas = areas.into_iter().map(|area| pictures.in_source_pixels(area)).collect();
+        Ok(Found { areas, changed_share, drawn, is_shrunk: pictures.noise == Noise::Resampling, is_by_texts, lack })
+    };
+    call.session.resources.heavy(memory, finish).await
+}
+
+async fn read_whole(call: &Call, before: &Part, after: &Part) -> Result<[Arc<Reading>; 2]> {
+    let readers = ReaderChoice::default().find(call, Lacking::Reader)?;
+    let read = async |part: &Part| readers.read(&part.page, part.region, &part.facts.sha256).await;
+    Ok(tokio::try_join!(read(before), read(after))?.into())
 }
 
 async fn add_text(call: &Call, areas: &mut [Area], found: &[changes::Area], before: &Part, after: &Part) -> Result<()> {
@@ -256,6 +307,11 @@ impl Cut for Areas {
 }
 
 impl Change {
+    fn put_on(&mut self, page: Option<u32>) {
+        self.page = page;
+        self.areas.0.iter_mut().for_each(|area| area.page = page);
+    }
+
     pub fn parts(&mut self) -> [reply::Part<'_>; 2] {
         [reply::Part::new("areas", &mut self.areas), reply::Part::new("boxes", &mut self.boxes)]
     }
@@ -272,8 +328,9 @@ impl Change {
             let colours: Vec<&str> =
                 [&area.before_color, &area.after_color].into_iter().filter_map(Option::as_deref).collect();
             let what: String = area.what.iter().map(|what| format!(" {what:?}")).collect();
+            let by = area.moved_by.map(|by| format!(" by {by:?}")).unwrap_or_default();
             format!(
-                "  {} at {place:?} {} {}",
+                "  {}{by} at {place:?} {} {}",
                 format!("{:?}{what}", area.kind).to_lowercase(),
                 texts.join(" -> "),
                 colours.join(" -> ")
@@ -281,8 +338,13 @@ impl Change {
             .trim_end()
             .to_owned()
         };
-        let heading =
-            format!("{} -> {}: {}", self.before, self.after, if self.identical { "identical" } else { "different" });
+        let page = self.page.map(|page| format!(", page {page}")).unwrap_or_default();
+        let heading = format!(
+            "{} -> {}{page}: {}",
+            self.before,
+            self.after,
+            if self.identical { "identical" } else { "different" }
+        );
         std::iter::once(heading).chain(self.areas.0.iter().map(line)).collect()
     }
 }
