@@ -111,7 +111,9 @@ fn each_country_s_statement_is_proved_and_has_a_real_date_in_every_row() {
 #[test]
 fn a_missing_row_is_missed_by_its_amount() {
     for page in ALL {
-        let short = without_the_row_of(&without_the_row_of(page, "45.10"), " 45,10");
+        let short = ["45.10", " 45,10", "-45,10"]
+            .into_iter()
+            .fold(page.to_owned(), |page, amount| without_the_row_of(&page, amount));
         let [ledger] = &ledgers(&short)[..] else { panic!("not one ledger:\n{short}") };
         let is_off_by_it = |sum: &g6_judge::Sum| (sum.expected - sum.found).abs() == Decimal::new(4510, 2);
         assert!(ledger.sums.iter().any(is_off_by_it) && doubts(&ledger.sheet.rows) > 0, "{}\n{short}", ledger.proof);
