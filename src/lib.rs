@@ -21,6 +21,7 @@ mod read;
 mod registry;
 mod reply;
 mod resources;
+mod review;
 mod scratch;
 mod secrets;
 mod source;

@@ -35,6 +35,11 @@ pub enum Command {
     /// Fill a spreadsheet from a folder of receipts and invoices, with each doubt marked
     #[command(after_help = "With --csv, run it again to go on: documents that already have their row are skipped.")]
     Data(Data),
+    /// Write a page that shows each doubt of a saved spreadsheet, with its spot enlarged
+    Review {
+        /// A spreadsheet that this program saved
+        workbook: PathBuf,
+    },
     /// Write a copy of a picture or a page with keys, emails, cards, accounts and phone numbers hidden
     Redact(Redact),
     /// Have the configured model describe a picture

@@ -115,13 +115,14 @@ impl Run<'_> {
             // A role that no document has gets no column.
             rows.iter_mut()
                 .filter(|_| self.data.schema.is_none())
-                .for_each(|row| row.cells.retain(|(_, cell)| cell.content != Content::Empty));
+                .for_each(|row| row.cells.retain(|(_, cell)| cell.content != Content::Empty || cell.doubt.is_some()));
             // The sheet marks duplicates anew, and both of each pair.
             all.extend(rows.iter().cloned());
             rows.iter_mut().for_each(|row| _ = duplicates.mark(row));
             self.report(&rows, &mut tally);
         }
-        output::write(out, &Kind::Xlsx.bytes(&rows::sheets(all, &self.fields, Kind::Xlsx))?, self.data.overwrite)?;
+        let sources = rows::sources(&all);
+        output::write_workbook(out, rows::sheets(all, &self.fields, Kind::Xlsx), sources, self.data.overwrite)?;
         Ok(tally)
     }
 
@@ -221,7 +222,12 @@ impl Run<'_> {
         };
         let (checks, sums) =
             found.grounded.as_ref().map_or((&[][..], &[][..]), |grounded| (&grounded.checks, &grounded.sums));
-        let mut row = Row { doubts: rows::doubts_of(sums), file: file.into(), ..Row::default() };
+        let mut row = Row {
+            doubts: rows::doubts_of(sums),
+            file: file.into(),
+            source: reply.outcome.source.as_ref().map(Into::into),
+            ..Row::default()
+        };
         let doubts = Doubts::of(checks);
         for field in &self.fields {
             let (value, pointer) = match schema["properties"].get(field) {

@@ -155,6 +155,12 @@ async fn perform(command: Command) -> Result<Ending> {
         Command::Check(check) => return check::run(&person, &check).await,
         Command::Find(find) => find::run(&person, &find).await,
         Command::Data(data) => data::run(&person, &data).await,
+        Command::Review { workbook } => {
+            let reply = person
+                .invoke("ctx_vision", "review", &serde_json::json!({"workbook": workbook.to_string_lossy()}), [])
+                .await;
+            output::finish(reply, Style::Readable, &Saving::default(), false)
+        }
         Command::Redact(redact) => redact::run(&person, &redact).await,
         Command::Text(text) => text::run(&person, &text).await,
         Command::Invoke { component, op, json, saving } => {

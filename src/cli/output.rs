@@ -8,7 +8,9 @@ use super::arguments::{Basics, Saving};
 use crate::error::{Code, Result};
 use crate::picture::Prepared;
 use crate::reply::Reply;
+use crate::review::record::{Sources, Store};
 use crate::source::media::{self, Target};
+use crate::workbook::{Kind, Sheet};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -103,6 +105,16 @@ fn save(picture: &Prepared, saving: &Saving, source_name: &str) -> Result<PathBu
         ));
     }
     write(&path, picture.bytes(), false).map(|()| path)
+}
+
+/// Also keeps what `review` needs of it.
+pub fn write_workbook(path: &Path, sheets: Vec<Sheet>, sources: Sources, overwrite: bool) -> Result<()> {
+    let bytes = Kind::Xlsx.bytes(&sheets)?;
+    write(path, &bytes, overwrite)?;
+    let kept = Store::of(&crate::config::environment::home(), path)
+        .and_then(|store| store.begin(crate::text::sha256(&bytes), sheets, sources));
+    kept.unwrap_or_else(|error| complain(&format!("It cannot be reviewed: {}", error.cause)));
+    Ok(())
 }
 
 pub fn write(path: &Path, bytes: &[u8], overwrite: bool) -> Result<()> {

@@ -11,8 +11,9 @@ use crate::error::Result;
 use crate::ops::ctx_vision::read_text::PageText;
 use crate::ops::ctx_vision::save::tables;
 use crate::reply::Reply;
+use crate::review::record::Sources;
 use crate::source::media;
-use crate::workbook::{Kind, Sheet, csv};
+use crate::workbook::{Sheet, csv};
 
 pub async fn run(person: &Person, read: &Read) -> Result<bool> {
     let batch = Batch::of(&read.paths);
@@ -20,7 +21,7 @@ pub async fn run(person: &Person, read: &Read) -> Result<bool> {
     let workbook =
         read.tables.as_ref().filter(|out| out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xlsx")));
     // A table that is to be saved may be a picture.
-    let (mut sheets, figures) = (Vec::new(), read.figures || read.tables.is_some());
+    let (mut sheets, mut sources, figures) = (Vec::new(), Sources::new(), read.figures || read.tables.is_some());
     for file in batch.files.iter().map(|file| file.to_string_lossy()) {
         let reply = person
             .invoke(
@@ -47,7 +48,8 @@ pub async fn run(person: &Person, read: &Read) -> Result<bool> {
                 stem += "_";
             }
             if workbook.is_some() {
-                sheets.extend(found_in(text, sheets.len() + 1));
+                sheets.extend(found_in(&file, text, sheets.len() + 1));
+                sources.insert(file.to_string(), source.into());
             } else if let Some(folder) = &read.tables {
                 let written = batch.progress.suspend(|| write_tables(text, folder, &stem, read.overwrite));
                 all_read &= written.inspect_err(|error| output::complain(&error.to_string())).is_ok();
@@ -63,8 +65,8 @@ pub async fn run(person: &Person, read: &Read) -> Result<bool> {
     match workbook {
         Some(_) if sheets.is_empty() => output::complain("No table was found."),
         Some(path) => {
-            output::write(path, &Kind::Xlsx.bytes(&sheets)?, read.overwrite)?;
             let doubts = crate::text::plural(sheets.iter().map(Sheet::doubts).sum(), "doubtful cell");
+            output::write_workbook(path, sheets, sources, read.overwrite)?;
             output::complain(&format!("Wrote {}, with {doubts}.", path.display()));
         }
         None => {}
@@ -88,10 +90,10 @@ fn print(reply: &Reply, file: Option<&str>) {
 }
 
 /// Says what came of a statement's proof.
-fn found_in(text: &PageText, first: usize) -> Vec<Sheet> {
+fn found_in(file: &str, text: &PageText, first: usize) -> Vec<Sheet> {
     let found = g6_judge::sheets(text.readings());
     tables::proofs(&found.ledgers).iter().for_each(|proof| output::complain(proof));
-    tables::sheets(found.ledgers, found.tables, first)
+    tables::sheets(file, found.ledgers, found.tables, first)
 }
 
 /// Each table as it is printed on its page. The doubts about them go into one more file.
@@ -109,7 +111,7 @@ fn write_tables(text: &PageText, folder: &Path, stem: &str, overwrite: bool) -> 
         output::complain("No table was found.");
     }
     let mut doubts = vec![["table", "row", "value", "doubt"].map(String::from).to_vec()];
-    for sheet in found_in(text, 1) {
+    for sheet in found_in(stem, text, 1) {
         for (row, cell) in sheet.rows.iter().flat_map(|row| row.iter().map(move |cell| (row, cell))) {
             let whole = || row.iter().map(|own| own.content.to_string()).collect::<Vec<_>>().join(" | ");
             doubts.extend(

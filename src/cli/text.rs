@@ -9,18 +9,14 @@ use crate::error::{Code, Result};
 use crate::reply::Reply;
 
 pub async fn run(person: &Person, text: &Text) -> Result<bool> {
-    let mut report = text
-        .report
-        .as_deref()
-        .map(|path| Report::to(path, text.overwrite, text.asking.common.basics.password.clone()))
-        .transpose()?;
+    let mut report = text.report.as_deref().map(|path| Report::to(path, text.overwrite)).transpose()?;
     let batch = Batch::of(&text.paths);
     let mut all_read = batch.is_whole;
     for file in batch.files.iter().map(|file| file.to_string_lossy()) {
         let reply = read(person, text, &file).await;
         all_read &= reply.is_ok();
         if let Some(report) = &mut report {
-            report.add(person, &file, &reply).await;
+            report.add(&file, &reply);
         }
         if batch.is_several {
             batch.say_line(&file, &reply);
@@ -30,7 +26,9 @@ pub async fn run(person: &Person, text: &Text) -> Result<bool> {
         }
     }
     batch.progress.finish_and_clear();
-    report.map(Report::write).transpose()?;
+    if let Some(report) = report {
+        report.write(person, text.asking.common.basics.password.as_deref()).await?;
+    }
     Ok(all_read)
 }
 

@@ -4,6 +4,7 @@ mod resources;
 mod roots;
 mod tools;
 mod transport;
+mod view;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -71,7 +72,11 @@ pub async fn serve(session: Arc<Session>) {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let capabilities = ServerCapabilities::builder().enable_tools().enable_resources().build();
+        let capabilities = ServerCapabilities::builder()
+            .enable_extensions_with([(view::EXTENSION.into(), Default::default())].into())
+            .enable_tools()
+            .enable_resources()
+            .build();
         ServerConfig::new(capabilities)
             .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
@@ -96,9 +101,13 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::list(&self.session)))
+        let mut tools = tools::list(&self.session);
+        if view::is_supported(&context) {
+            view::add_to(&mut tools);
+        }
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(
@@ -114,9 +123,14 @@ impl ServerHandler for Server {
             Some(answers) => roots::take_answer(&self.session, answers),
             None => may_ask_for_roots = true,
         }
+        if request.name == view::OWN_TOOL && view::is_supported(&context) {
+            return Ok(view::call(&self.session, request.arguments.unwrap_or_default()).await.into());
+        }
+        let has_a_view = request.name == view::OPENING_TOOL && view::is_supported(&context);
         let place = context.extensions.get::<Admitted>().and_then(Admitted::take);
         let progress = Progress::default();
-        let call = tools::call(&self.session, request, place, context.id.to_string().len(), progress.clone());
+        let call =
+            tools::call(&self.session, request, place, context.id.to_string().len(), progress.clone(), has_a_view);
         let reply = attended(&context, progress, call).await?;
         // No notice of a new root comes, so the client is asked whenever a path may lie in one.
         if may_ask_for_roots && reply.outcome.code == Code::Input {
@@ -125,7 +139,10 @@ impl ServerHandler for Server {
         if has_sessions(&context) && self.session.loaded.names() != loaded {
             tokio::spawn(async move { context.peer.notify_resource_list_changed().await });
         }
-        Ok(tools::result(reply, self.session.options.form).await?.into())
+        let mut result = tools::result(reply, self.session.options.form).await?;
+        // Some hosts keep structured content from a view, and give it to the model in place of the text.
+        result.structured_content.take_if(|_| has_a_view);
+        Ok(result.into())
     }
 
     async fn list_resources(
@@ -142,6 +159,9 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
+        if request.uri.starts_with("ui://g6-vision/") {
+            return Ok(view::resource(&request.uri).into());
+        }
         Ok(attended(
             &context,
             Progress::default(),

@@ -7,6 +7,7 @@ use rmcp::model::{CallToolRequestParams, CallToolResult, ContentBlock, JsonObjec
 use serde_json::{Value, json};
 
 use super::transport::{MOST_ARGUMENT_BYTES, MOST_CALLS, Place};
+use super::view;
 use crate::error::{Code, Result};
 use crate::ops::{Attachments, Progress, Session};
 use crate::registry::{self, Request};
@@ -45,9 +46,26 @@ const READING: Shortcut = Shortcut {
 
 const SELDOM_NEEDED: &[&str] =
     &["request_id", "run_id", "page", "image", "image_base64", "reader", "language", "at", "start", "end"];
+const ALL_BUT_THE_WORKBOOK: &[&str] = &[
+    "request_id",
+    "run_id",
+    "file_path",
+    "image",
+    "image_base64",
+    "page",
+    "password",
+    "at",
+    "text",
+    "values",
+    "labels",
+    "pages",
+    "region",
+    "reader",
+    "language",
+];
 const SAVING: Shortcut = Shortcut { read_only: false, may_overwrite: true, unlisted: SELDOM_NEEDED, ..READING };
 
-const SHORTCUTS: [Shortcut; 9] = [
+const SHORTCUTS: [Shortcut; 10] = [
     Shortcut {
         tool: "load_image",
         title: "Load a picture",
@@ -70,6 +88,14 @@ const SHORTCUTS: [Shortcut; 9] = [
     Shortcut { tool: "find_text", title: "Find text", op: "find_text", unlisted: SELDOM_NEEDED, ..READING },
     Shortcut { tool: "save_tables", title: "Save tables", op: "save_tables", ..SAVING },
     Shortcut { tool: "save_records", title: "Save records", op: "save_records", ..SAVING },
+    Shortcut {
+        tool: view::OPENING_TOOL,
+        title: "Review doubts",
+        op: "review",
+        may_overwrite: false,
+        unlisted: ALL_BUT_THE_WORKBOOK,
+        ..SAVING
+    },
     Shortcut {
         tool: "list_images",
         title: "List pictures",
@@ -155,6 +181,7 @@ pub async fn call(
     place: Option<Place>,
     echo_bytes: usize,
     progress: Progress,
+    has_a_view: bool,
 ) -> Result<Reply, ErrorData> {
     let Some(Place { call: _in_the_backlog, arguments: share }) = place else {
         let cause = format!(
@@ -184,7 +211,7 @@ pub async fn call(
     };
     Ok(match request {
         Ok(request) => {
-            let attachments = Attachments { share: Some(share), echo_bytes, progress, destination: None };
+            let attachments = Attachments { share: Some(share), echo_bytes, progress, destination: None, has_a_view };
             registry::invoke(session, Request { attachments, ..request }).await
         }
         Err(error) => Reply::new(Heading::new("", ""), Err(error)),

@@ -101,9 +101,12 @@ pub struct Attachments {
     pub progress: Progress,
     /// The folder that a new picture goes into, if not the media folder.
     pub destination: Option<PathBuf>,
+    /// Whether the client shows the review's view for this call.
+    pub has_a_view: bool,
 }
 
 pub struct Call {
+    pub has_a_view: bool,
     pub destination: Option<PathBuf>,
     pub progress: Progress,
     pub session: Arc<Session>,
@@ -118,7 +121,10 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn new(session: Arc<Session>, Attachments { share, echo_bytes, progress, destination }: Attachments) -> Self {
+    pub fn new(
+        session: Arc<Session>,
+        Attachments { share, echo_bytes, progress, destination, has_a_view }: Attachments,
+    ) -> Self {
         let roots = session.roots.lock().unwrap_or_else(PoisonError::into_inner).clone();
         /// What is kept back for the reply, or a quarter of the time if that is less.
         const FOR_THE_REPLY: Duration = Duration::from_secs(2);
@@ -129,6 +135,7 @@ impl Call {
             session,
             progress,
             echo_bytes,
+            has_a_view,
             arguments: share.into(),
             destination,
         }
@@ -138,6 +145,7 @@ impl Call {
     pub fn without_deadline(&self) -> Self {
         Self {
             destination: self.destination.clone(),
+            has_a_view: self.has_a_view,
             progress: Progress::default(),
             session: self.session.clone(),
             config: self.config.clone(),

@@ -66,6 +66,7 @@ static COMPONENTS: LazyLock<[Component; 3]> = LazyLock::new(|| {
                 Entry::of::<ctx_vision::find_text::FindText>(),
                 Entry::of::<ctx_vision::save::tables::SaveTables>(),
                 Entry::of::<ctx_vision::save::records::SaveRecords>(),
+                Entry::of::<ctx_vision::review::Review>(),
                 Entry::of::<ctx_vision::compare::Compare>(),
                 Entry::of::<ctx_vision::stats::Stats>(),
             ],

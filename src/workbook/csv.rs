@@ -15,7 +15,7 @@ pub fn bytes(sheet: Option<&Sheet>) -> Result<Vec<u8>> {
 
 /// CSV has no comments, so a last column holds each row's doubts, unless the sheet has one.
 pub fn texts(sheet: &Sheet) -> Vec<Vec<String>> {
-    let adds_doubts = sheet.doubts() > 0 && sheet.header.last().is_none_or(|last| last != "doubts");
+    let adds_doubts = sheet.doubts() > 0 && !sheet.lists_doubts();
     let header = sheet.header.iter().cloned().chain(adds_doubts.then(|| "doubts".into()));
     let mut rows = Vec::from_iter((!sheet.header.is_empty()).then(|| header.collect()));
     let are_mixed: Vec<bool> = (0..sheet.width()).map(|column| has_several_currencies(sheet, column)).collect();
@@ -31,8 +31,8 @@ pub fn texts(sheet: &Sheet) -> Vec<Vec<String>> {
     rows
 }
 
-fn currency_of(cell: &Cell) -> Option<&'static str> {
-    if let Content::Number(_, beside) = &cell.content { beside.currency } else { None }
+fn currency_of(cell: &Cell) -> Option<&str> {
+    if let Content::Number(_, beside) = &cell.content { beside.currency.as_deref() } else { None }
 }
 
 /// CSV has no formats, so such a column keeps its currencies as text.

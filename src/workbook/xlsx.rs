@@ -4,7 +4,7 @@ use g6_judge::Role;
 use rust_decimal::Decimal;
 use rust_xlsxwriter::{Color, ExcelDateTime, Format, FormatBorder, Note, Workbook, Worksheet, XlsxError};
 
-use super::{Beside, Cell, Content, Sheet};
+use super::{Beside, Cell, Content, Gravity, Sheet};
 use crate::error::{Code, Result};
 use crate::text::clip;
 
@@ -81,7 +81,7 @@ fn shown(content: &Content, decimals: u32) -> String {
     format!(
         "{number:.0$} {1}",
         decimals.min(COMMON_DECIMALS).max(number.scale()) as usize,
-        currency.unwrap_or_default()
+        currency.as_deref().unwrap_or_default()
     )
 }
 
@@ -93,7 +93,7 @@ fn number_format(number: Decimal, beside: &Beside, decimals: u32) -> String {
         _ => format!("#,##0{}", places(decimals.clamp(2, COMMON_DECIMALS).max(number.scale()))),
     };
     let footnote = beside.footnote.as_ref().map(|mark| format!("\"{mark}\"")).unwrap_or_default();
-    match beside.currency {
+    match &beside.currency {
         Some(sign) if sign.ends_with(char::is_alphabetic) => format!("{digits}\" {sign}\"{footnote}"),
         Some(sign) => format!("\"{sign}\"{digits}{footnote}"),
         None => digits + &footnote,
@@ -125,12 +125,14 @@ fn decimals_in(sheet: &Sheet, column: usize) -> u32 {
 /// `decimals` is the most that a number of its column has.
 fn write_cell(worksheet: &mut Worksheet, row: u32, column: u16, cell: &Cell, decimals: u32) -> Result<(), XlsxError> {
     let mut format = Format::new();
-    if let Some(doubt) = &cell.doubt {
-        format = format.set_background_color(if cell.is_only_printed { ONLY_PRINTED } else { DOUBTFUL });
+    if cell.doubt.is_some() {
+        format = format.set_background_color(if cell.gravity == Gravity::Slight { ONLY_PRINTED } else { DOUBTFUL });
+    }
+    if let Some(comment) = cell.doubt.as_ref().or(cell.remark.as_ref()) {
         worksheet.insert_note(
             row,
             column,
-            &Note::new(clip(doubt, LONGEST_COMMENT)).add_author_prefix(false).set_width(280).set_height(90),
+            &Note::new(clip(comment, LONGEST_COMMENT)).add_author_prefix(false).set_width(280).set_height(90),
         )?;
     }
     if is_wrapped(cell) {

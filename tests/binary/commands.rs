@@ -65,9 +65,9 @@ async fn the_report_is_one_page_with_all_text_escaped_and_ocr_stands_in_for_a_mo
     home.write("work/<b>.png", png(page("Coffee 3.50\nThank you")));
     assert_eq!(home.run(&["text", "<b>.png", "--check", "--report", "out.html"]).status, 0);
     let html = std::fs::read_to_string(home.path("work/out.html")).unwrap();
-    assert!(html.contains("<code>8.50</code><td><code>3.50</code>") && html.contains("&lt;script&gt;"));
-    assert!(!html.contains("<script") && !html.contains("<b>.png"));
-    assert_eq!(html.matches("src=").count(), html.matches("src=\"data:").count());
+    assert!(html.contains(r#""was":"8.50","printed":"3.50""#) && html.contains("data:image/"));
+    assert!(!html.contains("<script>alert") && !html.contains("<b>.png") && !html.contains("src=\"http"));
+    assert!(home.run(&["text", "<b>.png", "--report", "out.html"]).err.contains("--overwrite"));
     home.key_file("");
     assert_eq!(home.run(&["text", "<b>.png"]).out, "Coffee 3.50\nThank you\n");
 }

@@ -31,6 +31,7 @@ mod reading;
 mod real_model;
 mod rebuilds;
 mod regions;
+mod review;
 mod saving;
 mod screen_work;
 mod screens;

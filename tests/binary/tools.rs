@@ -22,6 +22,7 @@ async fn the_tool_list_is_small_flat_and_annotated() {
             "find_text",
             "save_tables",
             "save_records",
+            "review",
             "list_images",
             "compare_images"
         ]
@@ -33,7 +34,7 @@ async fn the_tool_list_is_small_flat_and_annotated() {
     }
     assert!(tools[0]["description"].as_str().unwrap().len() < 2000);
     let read_only: Vec<&Value> = items(&tools).iter().map(|tool| &tool["annotations"]["readOnlyHint"]).collect();
-    assert_eq!(read_only, [false, true, true, false, true, true, true, false, false, true, true]);
+    assert_eq!(read_only, [false, true, true, false, true, true, true, false, false, false, true, true]);
 }
 
 #[tokio::test]

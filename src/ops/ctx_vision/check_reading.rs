@@ -24,6 +24,19 @@ const MEMORY_PER_BYTE: u64 = 100;
 pub struct CheckReading {
     #[serde(flatten)]
     picture: Source,
+    #[serde(flatten)]
+    claimed: Claimed,
+    /// List confirmed claims too. By default, values do and a text does not.
+    all: Option<bool>,
+    /// You read all of it: a row that you lack fails its sum.
+    complete: Option<bool>,
+    /// false leaves out the picture of doubtful spots.
+    show_disputes: Option<bool>,
+}
+
+/// What is to be checked, and against which part of the file.
+#[derive(Deserialize, JsonSchema)]
+pub struct Claimed {
     /// What you read, all or part: plain, Markdown, HTML or CSV.
     text: Option<String>,
     /// Instead of text: JSON whose keys say what each value is, such as total or due_date.
@@ -39,14 +52,14 @@ pub struct CheckReading {
     pages: Option<Pages>,
     /// Check only against [left, top, right, bottom].
     region: Option<Region>,
-    /// List confirmed claims too. By default, values do and a text does not.
-    all: Option<bool>,
-    /// You read all of it: a row that you lack fails its sum.
-    complete: Option<bool>,
-    /// false leaves out the picture of doubtful spots.
-    show_disputes: Option<bool>,
     #[serde(flatten)]
     readers: ReaderChoice,
+}
+
+impl CheckReading {
+    pub fn of_every_claim(picture: Source, claimed: Claimed) -> Self {
+        Self { picture, claimed, all: Some(true), complete: None, show_disputes: Some(false) }
+    }
 }
 
 /// Clients want one type for each argument. An array or a string is let through before the schema is applied.
@@ -84,17 +97,17 @@ impl Op for CheckReading {
     const PERMISSION: Permission = Permission::NeededLater("Tesseract as its reader", START_TESSERACT);
 
     fn check(&self) -> Result<()> {
-        self.readers.check()
+        self.claimed.readers.check()
     }
 
     async fn run(mut self, call: &Call) -> Result<Done<Checked>> {
-        let (text, values, labels) = (self.text, self.values, self.labels);
+        let (text, values, labels) = (self.claimed.text, self.claimed.values, self.claimed.labels);
         let claims = work::blocking(move || Claims::of(text, values, labels)).await?;
-        let readers = self.readers.find(call, Lacking::Reader)?;
-        let pages = Pages::chosen(self.pages, &mut self.picture, Some(Pages::all()))?;
+        let readers = self.claimed.readers.find(call, Lacking::Reader)?;
+        let pages = Pages::chosen(self.claimed.pages, &mut self.picture, Some(Pages::all()))?;
         let opened = call.open(self.picture, Limits::READ).await?;
         let (facts, pages) = (opened.facts().await, pages.of(opened.document())?);
-        let read = Job { readers: &readers, opened: opened.clone(), facts: &facts, pages, region: self.region }
+        let read = Job { readers: &readers, opened: opened.clone(), facts: &facts, pages, region: self.claimed.region }
             .read_to_judge(call)
             .await?;
 

@@ -16,6 +16,7 @@ pub mod find_text;
 mod measure;
 mod passages;
 pub mod read_text;
+pub mod review;
 mod said;
 pub mod save;
 mod spots;

@@ -232,6 +232,7 @@ fn in_columns(cells: Vec<(usize, Entry)>, width: usize) -> Vec<Entry> {
         *own = match own.printed.is_empty() {
             true => cell,
             false => Entry {
+                place: own.place.into_iter().chain(cell.place).reduce(g6_page::Rect::union),
                 doubt: own.doubt.take().or(cell.doubt),
                 ..Entry::text(&format!("{} {}", own.printed, cell.printed), page)
             },

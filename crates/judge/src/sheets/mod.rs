@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use g6_page::entries::{EntryId, Grid, GridRow, NameId};
 use g6_page::value::{Value, Written};
-use g6_page::{Cell, Certainty};
+use g6_page::{Cell, Certainty, Rect};
 
 use self::cells::Parsed;
 use self::kind::Kind;
@@ -28,12 +28,15 @@ pub struct Entry {
     /// The footnote's mark after that value.
     pub footnote: Option<String>,
     pub page: u32,
+    /// In source pixels. An empty cell has its row's.
+    pub place: Option<Rect>,
     pub doubt: Option<String>,
+    pub fails_a_sum: bool,
 }
 
 impl Entry {
     pub(crate) fn text(text: &str, page: u32) -> Self {
-        Self { printed: text.into(), value: None, footnote: None, page, doubt: None }
+        Self { printed: text.into(), value: None, footnote: None, page, place: None, doubt: None, fails_a_sum: false }
     }
 }
 
@@ -77,8 +80,18 @@ fn entry(
         _ if is_under_unread_ink(row, cell) => Some("Something is printed here that could not be read.".into()),
         _ => kind.misfit(parsed).filter(|_| written.is_none()).map(Into::into),
     };
+    let place = cell.place.or_else(|| row.cells.iter().filter_map(|own| own.place).reduce(Rect::union));
+    let fails_a_sum = parsed.figure.is_some_and(|figure| failures.contains_key(&figure));
     let value = written.filter(|_| open.is_none()).map(|written| written.meanings[0].clone());
-    Entry { printed: parsed.printed.clone(), value, footnote: parsed.footnote.clone(), page: row.reading.page, doubt }
+    Entry {
+        printed: parsed.printed.clone(),
+        value,
+        footnote: parsed.footnote.clone(),
+        page: row.reading.page,
+        place,
+        doubt,
+        fails_a_sum,
+    }
 }
 
 /// An empty cell has no box, so ink anywhere level with its row, and outside the other cells, counts.

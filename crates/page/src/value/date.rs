@@ -24,7 +24,7 @@ const GREGORIAN_YEARS: RangeInclusive<u32> = 1500..=2399;
 /// A date with no year may be 29 February.
 const LEAP_YEAR: u32 = 2000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Date {
     /// A statement's rows often leave it out.
     pub year: Option<u32>,

@@ -1,6 +1,7 @@
 //! A spreadsheet's name, and writing it into the output folder.
 
 use std::io::ErrorKind;
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,7 +15,7 @@ use crate::workbook::Kind;
 
 const MOST_NAMESAKES: usize = 10_000;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 pub struct Saving {
     /// The file's name, ending in .xlsx or .csv.
     name: Option<String>,
@@ -28,7 +29,14 @@ pub struct Artifact {
     pub path: String,
     mime_type: &'static str,
     bytes: usize,
-    sha256: String,
+    pub sha256: String,
+}
+
+impl Artifact {
+    pub fn of(path: &Path, mime_type: &'static str, bytes: &[u8]) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Self { name, path: path.display().to_string(), mime_type, bytes: bytes.len(), sha256: text::sha256(bytes) }
+    }
 }
 
 impl Saving {
@@ -72,10 +80,7 @@ impl Saving {
                 match media::write_whole(&path, &bytes, overwrite) {
                     Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
                     Err(error) => return Err(not_written(&path, &error)),
-                    Ok(()) => {
-                        let (path, sha256) = (path.display().to_string(), text::sha256(&bytes));
-                        return Ok(Artifact { name, path, mime_type: kind.mime_type(), bytes: bytes.len(), sha256 });
-                    }
+                    Ok(()) => return Ok(Artifact::of(&path, kind.mime_type(), &bytes)),
                 }
             }
             Err(already_there(&given.unwrap_or_else(|| numbered(1))))
@@ -91,7 +96,7 @@ fn already_there(name: &str) -> Error {
     )
 }
 
-fn not_written(path: &std::path::Path, error: &std::io::Error) -> Error {
+fn not_written(path: &Path, error: &std::io::Error) -> Error {
     Code::Input.error(
         format!("{} cannot be written: {error}.", path.display()),
         "Close it in other programs, and check that folder's permissions and the free space.",

@@ -1,6 +1,6 @@
 //! A spreadsheet to take away: a document's tables, or a row for each of many documents.
 
-mod file;
+pub mod file;
 mod lists;
 pub mod papers;
 pub mod records;
@@ -17,7 +17,7 @@ use self::told::Doubted;
 use crate::error::{Code, Result};
 use crate::ops::{Call, plural};
 use crate::reply::{Done, Form, Outcome, Output, Part};
-use crate::source::media;
+use crate::review::record::{Sources, Store};
 use crate::text;
 use crate::work;
 use crate::workbook::{Kind, Sheet};
@@ -58,19 +58,22 @@ impl Output for Saved {
 }
 
 /// A spreadsheet and the reply about it, both ready but for the file's place.
-struct Unwritten {
+pub struct Unwritten {
     bytes: Vec<u8>,
+    sheets: Vec<Sheet>,
+    sources: Sources,
     stem: String,
     outcome: Outcome,
     saved: Saved,
 }
 
 impl Unwritten {
-    /// `source` is the one file that all rows come from, if there is one.
-    async fn of(
+    /// Without a name, the file is called `stem`.
+    pub async fn of(
         call: &Call,
         kind: Kind,
-        source: Option<String>,
+        stem: String,
+        sources: Sources,
         sheets: impl FnOnce() -> Result<Vec<Sheet>> + Send + 'static,
         mut sums: Vec<InFile<Sum>>,
     ) -> Result<Self> {
@@ -79,20 +82,22 @@ impl Unwritten {
             let sheets = sheets()?;
             let (rows, doubts) =
                 (sheets.iter().map(|sheet| sheet.rows.len()).sum(), sheets.iter().map(Sheet::doubts).sum());
-            let ((data, told), doubted) = (told::data(&sheets)?, told::doubted(&sheets, source.as_deref()));
+            let ((data, told), doubted) = (told::data(&sheets)?, told::doubted(&sheets));
             let left_out: Vec<&str> = sheets[told..].iter().map(|sheet| sheet.name.as_str()).collect();
             let left_out = (!left_out.is_empty()).then(|| {
                 format!("Too long for `data`, and only in the file: {}.", text::clip(&left_out.join(", "), 200))
             });
             let advice = match doubts {
                 0 => "Tell the person where the file is.",
-                _ => "Tell the person where the file is, and what to look at, which `doubted` lists.",
+                _ => "Tell the person where the file is, and what to look at, which `doubted` lists and review shows.",
             };
             Ok(Self {
                 bytes: kind.bytes(&sheets)?,
-                stem: source.as_deref().map_or_else(|| "documents".into(), media::stem),
+                stem,
+                sources,
                 outcome: Outcome::new(Code::Saved, "", advice).noting(left_out).screening(&data),
                 saved: Saved { artifact: Artifact::default(), rows, doubts, doubted, data, sums, checks: None },
+                sheets,
             })
         })
         .await
@@ -102,9 +107,12 @@ impl Unwritten {
         Self { outcome: to_the_card(self.outcome), ..self }
     }
 
-    async fn written(self, call: &Call, saving: &Saving) -> Result<Done<Saved>> {
-        let Self { bytes, stem, mut outcome, saved } = self;
+    pub async fn written(self, call: &Call, saving: &Saving) -> Result<Done<Saved>> {
+        let Self { bytes, sheets, sources, stem, outcome, saved } = self;
         let artifact = saving.write(call, stem, bytes).await?;
+        let (home, path, sha256) = (call.config.home.clone(), artifact.path.clone(), artifact.sha256.clone());
+        let kept = work::blocking(move || Store::of(&home, path.as_ref())?.begin(sha256, sheets, sources)).await;
+        let mut outcome = outcome.noting(kept.err().map(|error| format!("It cannot be reviewed: {}", error.cause)));
         outcome.summary =
             format!("Saved {} with {} as {}.", plural(saved.rows, "row"), plural(saved.doubts, "doubt"), artifact.path);
         Ok(outcome.with(Saved { artifact, ..saved }))

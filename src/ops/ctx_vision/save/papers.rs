@@ -12,9 +12,10 @@ use crate::error::Result;
 use crate::ops::reading::Job;
 use crate::ops::{Call, Pages, Region};
 use crate::read::Readers;
+use crate::review::record::SourceFile;
 use crate::source::Source;
 use crate::work;
-use crate::workbook::{Cell, Content};
+use crate::workbook::{Cell, Content, Gravity};
 
 /// As many as a folder may hold. Each takes about a kilobyte.
 const REMEMBERED: NonZeroUsize = NonZeroUsize::new(20_000).unwrap();
@@ -76,6 +77,7 @@ pub async fn read(
         for (at, row) in rows.iter_mut().enumerate() {
             row.content = Some(format!("{content} {at}"));
             row.doubts.extend(read.gap());
+            row.source = Some(SourceFile::from(&facts));
             row.lacks_a_reader = read.lacks_a_reader;
         }
         Ok(Arc::new(Papers { rows, failed_sums: found.into_iter().flat_map(|paper| paper.failed_sums).collect() }))
@@ -124,7 +126,12 @@ fn row(paper: &Paper) -> Row {
     let lacking = [Role::Total, Role::Date]
         .into_iter()
         .filter(|&role| paper.kind != Kind::Statement && with_role(role).is_none());
-    row.doubts.extend(lacking.map(|role| format!("no {} was found", role.name())));
+    let empty = |role: Role| Cell {
+        doubt: Some(format!("no {} was found", role.name())),
+        page: Some(paper.page),
+        ..Cell::default()
+    };
+    row.cells.extend(lacking.map(|role| (role.name(), empty(role))));
     row
 }
 
@@ -143,5 +150,12 @@ fn cell(role: Role, field: &Field) -> Cell {
     } else {
         Content::of_json(&field.value)
     };
-    Cell { doubt, page: Some(page), ..content.into() }
+    let gravity = if field.failed_sum.is_some() { Gravity::Wrong } else { Gravity::Open };
+    Cell {
+        doubt,
+        gravity,
+        page: Some(page),
+        place: Some(field.r#box).filter(|place| place.width() > 0),
+        ..content.into()
+    }
 }

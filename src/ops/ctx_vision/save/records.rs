@@ -17,11 +17,13 @@ use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, plural};
 use crate::read::{Lacking, Readers};
 use crate::reply::{Done, Risk};
+use crate::review::record::SourceFile;
 use crate::source::Source;
 use crate::work::{self, Interest};
 use crate::workbook::Kind;
 
 const MOST_RECORDS: usize = 5000;
+const STEM: &str = "documents";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SaveRecords {
@@ -59,6 +61,7 @@ struct Record {
 struct Checked {
     judgement: Judgement,
     content: String,
+    source: SourceFile,
     gap: Option<String>,
 }
 
@@ -166,8 +169,15 @@ impl Saver {
         rows.extend(folder.other_files.into_iter().map(|file| Row::unread(file, folder::NO_DOCUMENT)));
         rows.sort_by(|a, b| a.file.cmp(&b.file));
         let unread = rows.iter().filter(|row| row.is_unread).count();
-        let unwritten =
-            Unwritten::of(&call, kind, None, move || Ok(rows::sheets(rows, &papers::columns(), kind)), sums).await?;
+        let unwritten = Unwritten::of(
+            &call,
+            kind,
+            STEM.into(),
+            rows::sources(&rows),
+            move || Ok(rows::sheets(rows, &papers::columns(), kind)),
+            sums,
+        )
+        .await?;
         let lack = readers.require_one_for_pixels().err().filter(|_| unread > 0).map(|lack| lack.remedy);
         let unread = (unread > 0)
             .then(|| format!("{} could not be read; each has its row, with the cause.", plural(unread, "file")));
@@ -185,9 +195,10 @@ impl Saver {
         let (mut rows, mut sums, mut checks, mut unused_labels) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         while let Some((outcome, Record { file_path: file, values, .. })) = checked.next().await {
             match outcome {
-                Ok(Checked { judgement, content, gap }) => {
+                Ok(Checked { judgement, content, source, gap }) => {
                     let mut row = Row {
                         content: Some(content),
+                        source: Some(source),
                         ..Row::of_values(file.clone(), &values, &judgement.checks, &judgement.sums)
                     };
                     row.doubts.extend(gap);
@@ -208,9 +219,16 @@ impl Saver {
         checks.sort_by_key(|check| check.entry.verdict);
         let contradicted = checks.iter().filter(|check| check.entry.verdict == Verdict::Contradicted).count();
         let unchecked = rows.iter().filter(|row| row.content.is_none()).count();
-        let Unwritten { bytes, stem, outcome, saved } =
-            Unwritten::of(&call, kind, None, move || Ok(rows::sheets(rows, &[], kind)), sums).await?;
-        let mut outcome = outcome.noting(
+        let unwritten = Unwritten::of(
+            &call,
+            kind,
+            STEM.into(),
+            rows::sources(&rows),
+            move || Ok(rows::sheets(rows, &[], kind)),
+            sums,
+        )
+        .await?;
+        let mut outcome = unwritten.outcome.noting(
             (unchecked > 0)
                 .then(|| format!("{} could not be checked; `doubts` has the cause.", plural(unchecked, "record"))),
         );
@@ -224,7 +242,7 @@ impl Saver {
                 "Look at those in `checks`, and save again with `overwrite`.",
             );
         }
-        Ok(Unwritten { bytes, stem, outcome, saved: Saved { checks: Some(checks), ..saved } })
+        Ok(Unwritten { outcome, saved: Saved { checks: Some(checks), ..unwritten.saved }, ..unwritten })
     }
 }
 
@@ -244,7 +262,7 @@ impl Record {
         let cancelled = interest.lost();
         let judge = move || {
             let judgement = g6_judge::values::judge(&values, &labels, &read.case(&cancelled));
-            Ok(Checked { judgement, content, gap: read.gap() })
+            Ok(Checked { judgement, content, source: SourceFile::from(&facts), gap: read.gap() })
         };
         work::blocking(judge).await
     }

@@ -6,7 +6,8 @@ use g6_judge::{Check, Fault, Reason, Role, Sum, Verdict};
 use serde_json::{Map, Value};
 
 use super::lists;
-use crate::workbook::{Cell, Content, Kind, LONGEST_TEXT, Sheet};
+use crate::review::record::{SourceFile, Sources};
+use crate::workbook::{Cell, Content, Gravity, Kind, LONGEST_TEXT, Sheet};
 
 const DOCUMENTS: &str = "Documents";
 
@@ -27,11 +28,12 @@ pub struct Row {
     pub lacks_a_reader: bool,
     /// The same for two rows that come from the same bytes, and the same part of them.
     pub content: Option<String>,
+    pub source: Option<SourceFile>,
     /// Its time of day, in seconds.
     pub time: Option<u32>,
 }
 
-/// The checks that did not confirm, by their pointers.
+/// The checks, by their pointers.
 pub struct Doubts<'a>(BTreeMap<&'a str, &'a Check>);
 
 impl Row {
@@ -97,25 +99,43 @@ pub fn pointer_to(key: &str) -> String {
 
 impl<'a> Doubts<'a> {
     pub fn of(checks: &'a [Check]) -> Self {
-        let doubted = checks.iter().filter(|check| check.verdict != Verdict::Confirmed);
-        Self(doubted.filter_map(|check| Some((check.pointer.as_deref()?, check))).collect())
+        Self(checks.iter().filter_map(|check| Some((check.pointer.as_deref()?, check))).collect())
     }
 
     /// With the doubts about the value at `pointer`, and about all that it holds.
     pub fn cell(&self, content: Content, name: &str, pointer: &str) -> Cell {
+        if let Some(check) = self.0.get(pointer) {
+            return checked_cell(content, name, check);
+        }
         let inside = format!("{pointer}/");
         let held = self.0.range(inside.as_str()..).take_while(|(own, _)| own.starts_with(&inside));
-        let checks: Vec<(&&str, &&Check)> = self.0.get_key_value(pointer).into_iter().chain(held).collect();
-        let doubt = |(own, check): &(&&str, &&Check)| {
-            Some(format!("{name}{} {}", &own[pointer.len()..], doubt_about(check)?).trim_start_matches('/').to_owned())
+        let cell_of = |(own, check): (&&str, &&Check)| {
+            checked_cell(Content::Empty, format!("{name}{}", &own[pointer.len()..]).trim_start_matches('/'), check)
         };
-        let doubts: Vec<String> = checks.iter().filter_map(doubt).collect();
+        let doubted: Vec<Cell> = held.map(cell_of).filter(|cell| cell.doubt.is_some()).collect();
+        let doubts: Vec<&str> = doubted.iter().filter_map(|cell| cell.doubt.as_deref()).collect();
         Cell {
-            content,
             doubt: (!doubts.is_empty()).then(|| doubts.join("; ")),
-            is_only_printed: !checks.is_empty() && checks.iter().all(|(_, check)| check.is_only_printed()),
-            page: checks.iter().find_map(|(_, check)| Some(check.found.as_ref()?.page)),
+            gravity: doubted.iter().map(|cell| cell.gravity).min().unwrap_or_default(),
+            page: doubted.iter().find_map(|cell| cell.page),
+            ..content.into()
         }
+    }
+}
+
+pub fn checked_cell(content: Content, name: &str, check: &Check) -> Cell {
+    let doubt = doubt_about(check).filter(|_| check.verdict != Verdict::Confirmed);
+    Cell {
+        doubt: doubt.map(|doubt| format!("{name} {doubt}").trim_start().into()),
+        gravity: match check.verdict {
+            Verdict::Contradicted => Gravity::Wrong,
+            _ if check.is_only_printed() => Gravity::Slight,
+            _ => Gravity::Open,
+        },
+        page: check.found.as_ref().map(|found| found.page),
+        place: check.found.as_ref().map(|found| found.r#box),
+        printed: check.printed.clone().filter(|printed| !printed.is_empty()),
+        ..content.into()
     }
 }
 
@@ -170,6 +190,10 @@ impl Duplicates {
         self.count += 1;
         earlier
     }
+}
+
+pub fn sources(rows: &[Row]) -> Sources {
+    rows.iter().filter_map(|row| Some((row.file.clone(), row.source.clone()?))).collect()
 }
 
 /// A worksheet of the documents, and in a workbook one for each of their lists. CSV has those as JSON in their cells.
@@ -235,7 +259,7 @@ pub(super) fn table(name: String, rows: &[Row], columns: &[String]) -> Sheet {
         cells[header.len() - 1] = Content::text(row.all_doubts().join("; ")).into();
         cells
     };
-    Sheet { name, rows: rows.iter().map(cells).collect(), header }
+    Sheet { name, file: None, rows: rows.iter().map(cells).collect(), header }
 }
 
 /// A key may have the name of one of the sheet's own columns.

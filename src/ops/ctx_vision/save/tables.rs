@@ -9,9 +9,10 @@ use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, plural};
 use crate::read::{Lacking, Readers};
 use crate::reply::Done;
-use crate::source::Source;
+use crate::review::record::{SourceFile, Sources};
+use crate::source::{Source, media};
 use crate::work;
-use crate::workbook::{Cell, Content, Kind, Sheet};
+use crate::workbook::{Cell, Content, Gravity, Kind, Sheet};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SaveTables {
@@ -75,8 +76,9 @@ impl Wanted {
         // A CSV file holds one table, and a statement's one account is the table that is wanted.
         let table = table.or((kind == Kind::Csv && found.ledgers.len() == 1).then_some(1));
         let sums = found.sums.into_iter().map(|entry| InFile { file: None, entry }).collect();
-        let chosen = move || chosen(sheets(found.ledgers, found.tables, 1), table, kind);
-        let unwritten = Unwritten::of(&call, kind, Some(facts.name.clone()), chosen, sums).await?;
+        let (file, sources) = (facts.name.clone(), Sources::from([(facts.name.clone(), SourceFile::from(&facts))]));
+        let chosen = move || chosen(sheets(&file, found.ledgers, found.tables, 1), table, kind);
+        let unwritten = Unwritten::of(&call, kind, media::stem(&facts.name), sources, chosen, sums).await?;
         Ok(unwritten.adding(|outcome| {
             let outcome = outcome.claimed_by(read.reader_names(), None).noting(proofs).noting(read.page_notes(&facts));
             read.noted_in(outcome, &readers).about_pages_of(&facts)
@@ -93,19 +95,22 @@ pub fn proofs(ledgers: &[Ledger]) -> Vec<String> {
 }
 
 /// The ledgers come first. All are numbered from `first` on.
-pub fn sheets(ledgers: Vec<Ledger>, tables: Vec<g6_judge::Sheet>, first: usize) -> Vec<Sheet> {
+pub fn sheets(file: &str, ledgers: Vec<Ledger>, tables: Vec<g6_judge::Sheet>, first: usize) -> Vec<Sheet> {
     let cell = |entry: Entry| Cell {
         content: entry
             .value
             .and_then(|value| Content::of_value(&value, entry.footnote))
             .unwrap_or_else(|| Content::text(entry.printed)),
         doubt: entry.doubt.map(|doubt| format!("Page {}: {doubt}", entry.page)),
-        is_only_printed: false,
+        gravity: if entry.fails_a_sum { Gravity::Wrong } else { Gravity::Open },
         page: Some(entry.page),
+        place: entry.place,
+        ..Cell::default()
     };
     let sheet = |(number, (kind, table)): (usize, (&str, g6_judge::Sheet))| Sheet {
         name: format!("{kind} {number} (page {})", table.first_page),
         header: table.header,
+        file: Some(file.into()),
         rows: table.rows.into_iter().map(|row| row.into_iter().map(cell).collect()).collect(),
     };
     let ledgers = ledgers.into_iter().map(|ledger| ("Statement", ledger.sheet));

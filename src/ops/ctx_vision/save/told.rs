@@ -19,19 +19,18 @@ pub struct Doubted {
     reason: String,
 }
 
-/// `file` is the one that all rows come from. Without it, each row names its own in its first cell.
-pub fn doubted(sheets: &[Sheet], file: Option<&str>) -> Vec<Doubted> {
+pub fn doubted(sheets: &[Sheet]) -> Vec<Doubted> {
     let mut doubted = Vec::new();
     for sheet in sheets {
-        let prefix = if sheets.len() > 1 { format!("'{}'!", sheet.name) } else { String::new() };
-        for (row, cells) in (u32::from(!sheet.header.is_empty())..).zip(&sheet.rows) {
-            for (column, cell) in (0..=u16::MAX).zip(cells) {
-                doubted.extend(cell.doubt.clone().map(|reason| Doubted {
-                    file: file.map_or_else(|| cells[0].content.to_string(), Into::into),
+        for (row, cells) in sheet.rows.iter().enumerate() {
+            for (column, cell) in cells.iter().enumerate() {
+                let told = |reason| Doubted {
+                    file: sheet.file_of(row),
                     page: cell.page,
-                    cell: prefix.clone() + &rust_xlsxwriter::utility::row_col_to_cell(row, column),
+                    cell: sheet.address(row, column, sheets.len() > 1),
                     reason,
-                }));
+                };
+                doubted.extend(cell.doubt.clone().map(told));
             }
         }
     }
