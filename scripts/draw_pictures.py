@@ -268,7 +268,7 @@ def layouts(folder: Path) -> None:
 
 
 def test_files(folder: Path) -> None:
-    """Formats that the tests cannot write themselves: four coloured quarters, stored on their side, and a fax."""
+    """Formats that the tests cannot write themselves: pictures that are stored on their side, and a fax."""
     importlib.import_module("pillow_heif").register_heif_opener()
     quarters = Image.new("RGB", (2, 2))
     quarters.putdata([(220, 30, 30), (30, 200, 60), (40, 60, 220), (240, 220, 40)])
@@ -280,6 +280,17 @@ def test_files(folder: Path) -> None:
         sheet.row(30, [(30, text)], SANS, 30)
     first, second = (sheet.picture.convert("1", dither=Image.Dither.NONE) for sheet in sheets)
     first.save(folder / "fax.tiff", compression="group4", save_all=True, append_images=[second])
+    turned = Image.new("RGB", (64, 32), "white")
+    turned.paste("red", (0, 0, 32, 16))
+    turned.save(folder / "turned.avif", exif=exif, quality=90)
+
+
+def locked_files(folder: Path) -> None:
+    """The sample invoice under each of the older kinds of lock."""
+    pikepdf = importlib.import_module("pikepdf")
+    for revision in (2, 3, 4):
+        lock = pikepdf.Encryption(user="Grüße€", owner="keeper", R=revision, aes=revision == 4, metadata=revision == 4)
+        pikepdf.open(ROOT / "media" / "invoice.pdf").save(folder / f"locked-{revision}.pdf", encryption=lock)
 
 
 def main() -> None:
@@ -289,6 +300,7 @@ def main() -> None:
     receipt_on_a_desk().save(ROOT / "media" / "receipt-photo.jpg", quality=60, optimize=True)
     (ROOT / "media" / "invoice.pdf").write_bytes(invoice())
     test_files(ROOT / "tests" / "files")
+    locked_files(ROOT / "tests" / "files")
     pages(ROOT / "benches" / "pages")
     layouts(ROOT / "benches" / "layouts")
 

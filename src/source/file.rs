@@ -85,7 +85,23 @@ impl Found {
     }
 }
 
+/// The name of the file that a hidden stub stands for, as macOS up to 13 leaves one for a file that is only in iCloud.
+pub fn name_behind_a_stub(name: &str) -> Option<&str> {
+    name.strip_prefix('.')?.strip_suffix(".icloud")
+}
+
+pub fn only_in_the_cloud(name: &str) -> Error {
+    Code::Input.error(
+        format!("{} is only in the cloud, and has to be downloaded first.", quote(name)),
+        "The person chooses \"Download Now\" for it or its folder in Finder.",
+    )
+}
+
 pub fn unreadable(name: &str, error: &io::Error) -> Error {
+    // So macOS answers where it will not download a file for this process.
+    if error.kind() == io::ErrorKind::Deadlock {
+        return only_in_the_cloud(name);
+    }
     Code::Input.error(
         format!("{} cannot be read: {error}.", quote(name)),
         "Check its permissions. On macOS, allow the client to use that folder under Privacy & Security.",

@@ -18,7 +18,7 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
 use self::file::Found;
-pub use self::file::unreadable;
+pub use self::file::{name_behind_a_stub, only_in_the_cloud, unreadable};
 use self::opened::Origin;
 pub use self::opened::{Facts, From, Kept, Opened, Selection};
 use self::places::Places;
@@ -69,7 +69,11 @@ pub struct Source {
 #[derive(Deserialize, JsonSchema)]
 #[serde(try_from = "PictureArguments")]
 #[schemars(with = "PictureArguments")]
-pub struct MaybeSource(pub Option<Source>);
+pub struct MaybeSource {
+    pub source: Option<Source>,
+    /// For the files of the folder.
+    pub password: Option<String>,
+}
 
 impl TryFrom<PictureArguments> for MaybeSource {
     type Error = &'static str;
@@ -79,7 +83,8 @@ impl TryFrom<PictureArguments> for MaybeSource {
             .into_iter()
             .flatten()
             .any(|text| !text.is_empty());
-        is_given.then(|| arguments.try_into()).transpose().map(Self)
+        let password = arguments.password.clone().filter(|password| !password.is_empty());
+        Ok(Self { source: is_given.then(|| arguments.try_into()).transpose()?, password })
     }
 }
 

@@ -9,6 +9,7 @@ mod highlights;
 mod layers;
 mod looks;
 mod names;
+mod passwords;
 mod shapes;
 mod stencils;
 mod surveyed;
@@ -65,10 +66,7 @@ impl File {
 }
 
 fn open(data: Arc<Vec<u8>>, password: Option<&str>) -> Result<hayro_syntax::Pdf, Refusal> {
-    let with = |password: &str| hayro_syntax::Pdf::new_with_password(data.clone(), password);
-    // A file that only restricts printing opens with no password, whatever was given.
-    let opened =
-        with(password.unwrap_or_default()).or_else(|error| if password.is_some() { with("") } else { Err(error) });
+    let opened = passwords::open(&data, password.unwrap_or_default());
     opened.map_err(|error| match error {
         LoadPdfError::Decryption(DecryptionError::PasswordProtected) => {
             Refusal::Locked { password_given: password.is_some() }

@@ -61,7 +61,7 @@ impl Op for Review {
     const PERMISSION: Permission = Permission::NeededLater("Tesseract as its reader", START_TESSERACT);
 
     async fn run(self, call: &Call) -> Result<Done<Reviewed>> {
-        let typed = match (self.workbook.filter(|path| !path.is_empty()), self.picture.0) {
+        let typed = match (self.workbook.filter(|path| !path.is_empty()), self.picture.source) {
             (Some(workbook), None) => workbook,
             (None, Some(picture)) => checks_as_a_workbook(call, picture, self.claimed).await?,
             _ => {
