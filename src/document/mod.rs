@@ -7,6 +7,7 @@
 mod animation;
 mod avif;
 mod decode;
+mod fonts;
 mod lettering;
 pub mod limits;
 mod notes;

@@ -9,7 +9,7 @@ use resvg::usvg::fontdb::{Database, ID};
 
 static INSTALLED: LazyLock<Database> = LazyLock::new(|| {
     let mut database = Database::new();
-    database.load_system_fonts();
+    crate::document::fonts::add_installed(&mut database);
     database
 });
 

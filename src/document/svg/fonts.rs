@@ -39,7 +39,7 @@ fn database() -> Database {
             }
         }
     }
-    database.load_system_fonts();
+    crate::document::fonts::add_installed(&mut database);
     let first_present = |names: [&'static str; 3], fallback: &'static str| {
         let is_present =
             |name: &&str| database.query(&Query { families: &[Family::Name(name)], ..Query::default() }).is_some();
