@@ -55,7 +55,7 @@ pub fn find(view: &ViewConfig) -> Result<PathBuf> {
         r"C:\Program Files\Microsoft\Edge\Application\msedge.exe",
     ];
     let found = match &view.browser {
-        Some(path) => which::which(environment::expand_home(path)).ok(),
+        Some(path) => program::named(path),
         None => program::find(&names, &places),
     };
     found.ok_or_else(|| {

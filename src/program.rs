@@ -22,7 +22,13 @@ pub enum Failure {
 
 /// The first of `names` on PATH, else the first of `places` that exists: desktop clients pass on a short PATH.
 pub fn find(names: &[&str], places: &[&str]) -> Option<PathBuf> {
-    names.iter().chain(places).find_map(|name| which::which(environment::expand_home(Path::new(name))).ok())
+    names.iter().chain(places).find_map(|name| named(Path::new(name)))
+}
+
+/// By its path, or by its name on PATH. Clients on Windows pass on no `PATHEXT`, so its ending is tried too.
+pub fn named(name: &Path) -> Option<PathBuf> {
+    let path = environment::expand_home(name);
+    which::which(&path).or_else(|_| which::which(path.with_added_extension(std::env::consts::EXE_EXTENSION))).ok()
 }
 
 pub fn command(program: &Path) -> Command {

@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 use super::animation::past_the_end;
 use super::{avif, limits};
-use crate::config::{ViewConfig, environment};
+use crate::config::ViewConfig;
 use crate::error::{Code, Error, Result, corrupt};
 use crate::picture::moments::{self, Chooser};
 use crate::picture::sheet::{MOST_CELLS, Sheet};
@@ -48,7 +48,7 @@ pub fn find_ffmpeg(view: &ViewConfig) -> Result<PathBuf> {
         "~/AppData/Local/Microsoft/WinGet/Links/ffmpeg.exe",
     ];
     let found = match &view.ffmpeg {
-        Some(path) => which::which(environment::expand_home(path)).ok(),
+        Some(path) => program::named(path),
         None => program::find(&["ffmpeg"], &places),
     };
     found.ok_or_else(|| {
@@ -78,6 +78,8 @@ pub struct Recording {
     /// The curve of a high dynamic range, by its number in ITU-T H.273.
     transfer: Option<u8>,
     has_sound: bool,
+    /// For an AVIF, the filters that turn it upright. ffmpeg turns a recording by itself.
+    turning: String,
 }
 
 pub struct Looked {
@@ -98,6 +100,8 @@ pub struct Skimmed {
 impl Recording {
     /// Decodes the first frame, which shows that the file can be played and how large it is once turned.
     pub async fn open(ffmpeg: PathBuf, path: &Path, format: Format) -> Result<Self> {
+        let still = (format == Format::Avif).then(|| path.to_owned());
+        let turning = work::blocking(move || still.map_or(Ok(String::new()), |path| avif::turning(&path))).await?;
         let mut recording = Self {
             ffmpeg,
             path: path.into(),
@@ -106,6 +110,7 @@ impl Recording {
             duration: None,
             transfer: None,
             has_sound: false,
+            turning,
         };
         let (frame, log) = recording.one_frame(0.0, SQUARE_PIXELS).await?;
         recording.size = frame.ok_or_else(|| corrupt("it holds no picture"))?.size;
@@ -242,7 +247,8 @@ impl Recording {
         let Some(coded) = work::blocking(move || Ok(avif::transparency(&path))).await? else { return Ok(colours) };
         let mut command = program::command(&self.ffmpeg);
         command.args(["-v", "error", "-protocol_whitelist", "pipe", "-max_pixels", &limits::MAX_PIXELS.to_string()]);
-        command.args(["-f", "obu", "-i", "pipe:0", "-vf", &self.cutting(view), "-frames:v", "1"]).args(AS_PPM).arg("-");
+        let filter = format!("{}{}", self.turning, self.cutting(view));
+        command.args(["-f", "obu", "-i", "pipe:0", "-vf", &filter, "-frames:v", "1"]).args(AS_PPM).arg("-");
         let output = program::run(command, &coded, FRAME_TIME).await.map_err(|_| too_slow())?;
         let opacity = next_frame(&mut BufReader::new(&output.stdout[..])).await.map_err(corrupt)?;
         let opacity = opacity.ok_or_else(|| corrupt("its transparency cannot be decoded"))?;
@@ -291,10 +297,11 @@ impl Recording {
             // From the key frame before, so that `sampling` knows what was on show if nothing changes at that second.
             command.args(["-noaccurate_seek", "-ss", &format!("{from:.3}")]);
         }
+        command.args((self.format == Format::Avif).then_some("-noautorotate"));
         let mut input = std::ffi::OsString::from("file:");
         input.push(&self.path);
         command.args(["-f", if self.format == Format::Mkv { "matroska" } else { "mov" }, "-i"]).arg(input);
-        command.args(["-map", "0:v:0", "-vf", filter]).args(AS_PPM);
+        command.args(["-map", "0:v:0", "-vf", &format!("{}{filter}", self.turning)]).args(AS_PPM);
         command
     }
 }

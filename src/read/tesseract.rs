@@ -9,7 +9,7 @@ use futures_util::future::{BoxFuture, try_join_all};
 use super::scan::grain::blurred;
 use super::votes::{Standing, Trust};
 use super::{ReadBy, Reader, Scan, Word, pieces};
-use crate::config::{OcrConfig, environment};
+use crate::config::OcrConfig;
 use crate::error::{Code, Error, Result};
 use crate::picture::{Channels, Raster, Rect, Size, draw, encode};
 use crate::program::{self, Failure};
@@ -51,7 +51,7 @@ impl Tesseract {
             "~/AppData/Local/Programs/Tesseract-OCR/tesseract.exe",
         ];
         let found = match &config.tesseract {
-            Some(path) => which::which(environment::expand_home(path)).ok(),
+            Some(path) => program::named(path),
             None => program::find(&["tesseract"], &places),
         };
         let program = found.ok_or_else(|| {
