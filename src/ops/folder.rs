@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Call;
 use crate::document::sniff;
 use crate::error::{Code, Result};
-use crate::source::{Source, unreadable};
+use crate::source::{Source, name_behind_a_stub, only_in_the_cloud, unreadable};
 use crate::work;
 
 /// Years of a small firm's papers. A larger folder is most likely the wrong one.
@@ -23,7 +23,7 @@ pub const NO_DOCUMENT: &str = "It is not named as a picture or a PDF. Save or pr
 pub struct Folder {
     /// In the order of their paths.
     pub documents: Vec<Entry>,
-    /// Folders that could not be listed, and links.
+    /// Folders that could not be listed, links, and files that are only in the cloud.
     pub skipped: Vec<Skipped>,
     /// Those that are not named as pictures or PDFs.
     pub other_files: Vec<String>,
@@ -84,9 +84,15 @@ impl Folder {
                     continue;
                 }
             };
-            for entry in entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
-                let path = entry.path();
+            for entry in entries.flatten() {
+                let (path, own_name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+                if let Some(name) = name_behind_a_stub(&own_name) {
+                    folder
+                        .skipped
+                        .push(Skipped { file: name_of(&inner.join(name)), cause: only_in_the_cloud(name).cause });
+                }
                 match entry.file_type() {
+                    _ if own_name.starts_with('.') => continue,
                     Ok(kind) if kind.is_dir() => pending.push(path),
                     Ok(kind) if kind.is_symlink() => folder
                         .skipped

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
-use super::file::Found;
+use super::file::{Found, only_in_the_cloud};
 use super::{From, media};
 use crate::config::{Config, environment};
 use crate::error::{Code, Error, Result};
@@ -50,6 +50,13 @@ impl Places {
     /// The allowed folder that holds the path, and the path with its links resolved.
     fn resolve(&self, typed: &str) -> Result<(PathBuf, PathBuf, From)> {
         let path = as_path(typed);
+        let stub = path.with_file_name(format!(".{}.icloud", path.file_name().unwrap_or_default().display()));
+        // One refusal for a file that is missing and one that is outside, so that it does not tell which exist elsewhere.
+        let refusal = || if self.allowed(&stub).is_some() { only_in_the_cloud(typed) } else { self.not_found(typed) };
+        self.allowed(&path).or_else(|| self.allowed(&as_path(&unescaped(typed)?))).ok_or_else(refusal)
+    }
+
+    fn allowed(&self, path: &Path) -> Option<(PathBuf, PathBuf, From)> {
         let here = self.anywhere.then(|| PathBuf::from("."));
         let starts = here.iter().chain(&self.workspace).chain([&self.media]);
         let allowed =
@@ -57,29 +64,28 @@ impl Places {
         // Compared in the one form that every path has on Windows, the one that starts with \\?\.
         let allowed: Vec<_> = allowed.filter_map(|(folder, from)| Some((folder.canonicalize().ok()?, from))).collect();
         if !self.anywhere
-            && is_remote(&path)
+            && is_remote(path)
             && !self
                 .workspace
                 .iter()
                 .chain([&self.media])
-                .any(|folder| share_of(folder).is_some() && share_of(folder) == share_of(&path))
+                .any(|folder| share_of(folder).is_some() && share_of(folder) == share_of(path))
         {
-            return Err(self.not_found(typed));
+            return None;
         }
         let joined =
-            |start: &PathBuf| if self.anywhere { start.join(&path) } else { without_detours(&start.join(&path)) };
+            |start: &PathBuf| if self.anywhere { start.join(path) } else { without_detours(&start.join(path)) };
         for candidate in starts.filter_map(|start| existing(&joined(start))?.canonicalize().ok()) {
             if self.anywhere {
                 let folder = candidate.parent().unwrap_or(&candidate).to_owned();
                 let in_media = allowed.contains(&(folder.clone(), From::Media));
-                return Ok((folder, candidate, if in_media { From::Media } else { From::Workspace }));
+                return Some((folder, candidate, if in_media { From::Media } else { From::Workspace }));
             }
             if let Some((folder, from)) = allowed.iter().find(|(folder, _)| candidate.starts_with(folder)) {
-                return Ok((folder.clone(), candidate, *from));
+                return Some((folder.clone(), candidate, *from));
             }
         }
-        // One refusal for both cases, so that it does not tell which files exist elsewhere.
-        Err(self.not_found(typed))
+        None
     }
 
     fn not_found(&self, typed: &str) -> Error {
@@ -135,6 +141,12 @@ fn as_path(typed: &str) -> PathBuf {
     let typed = unquoted.unwrap_or(typed);
     let address = Url::parse(typed).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok());
     address.unwrap_or_else(|| environment::expand_home(Path::new(typed))).components().collect()
+}
+
+/// A terminal escapes the spaces and brackets of a file that is dragged into it, and PowerShell puts `&` before it.
+fn unescaped(typed: &str) -> Option<String> {
+    let mut words = shell_words::split(typed.trim_start_matches("& ")).ok()?;
+    words.pop().filter(|_| words.is_empty())
 }
 
 /// The path itself if it exists, or else the one that differs from it only in how its names are spelt.

@@ -10,7 +10,8 @@ use crate::document::sniff;
 use crate::error::{Code, Result};
 use crate::ops::{Call, Op, Permission, plural};
 use crate::reply::{Done, Outcome, Output, Part};
-use crate::source::unreadable;
+use crate::source::{name_behind_a_stub, unreadable};
+use crate::text::clip;
 use crate::work;
 
 const PAGE: usize = 100;
@@ -80,7 +81,7 @@ impl Op for ListImages {
                 self.folder.filter(|folder| !folder.is_empty()).map_or(Ok(media), |folder| places.folder(&folder))?;
             Ok((contents(&folder)?, folder))
         });
-        let (Contents { files: all, subfolders, other_files }, folder) = listing.await?;
+        let (Contents { files: all, subfolders, other_files, in_the_cloud }, folder) = listing.await?;
         let total = all.len();
         let files: Vec<File> = all.into_iter().skip(offset).take(PAGE).collect();
 
@@ -96,6 +97,11 @@ impl Op for ListImages {
         .noting((other_files > 0).then(|| {
             format!("Not listed, since their names are of no picture or PDF: {}.", plural(other_files, "other file"))
         }))
+        .noting(
+            (!in_the_cloud.is_empty()).then(|| {
+                format!("Only in the cloud, to be downloaded first: {}.", clip(&in_the_cloud.join(", "), 1000))
+            }),
+        )
         .noting(call.config.problem.as_ref().map(ToString::to_string))
         .with(Listed {
             loaded,
@@ -117,6 +123,7 @@ struct Contents {
     files: Vec<File>,
     subfolders: Vec<String>,
     other_files: usize,
+    in_the_cloud: Vec<String>,
 }
 
 /// A link counts among the other files, since it may lead outside. Hidden entries do not count at all.
@@ -128,7 +135,9 @@ fn contents(folder: &Path) -> Result<Contents> {
     let (mut contents, mut dated) = (Contents::default(), Vec::new());
     for entry in entries.flatten() {
         match (entry.file_name().into_string(), entry.metadata()) {
-            (Ok(name), _) if name.starts_with('.') => {}
+            (Ok(name), _) if name.starts_with('.') => {
+                contents.in_the_cloud.extend(name_behind_a_stub(&name).map(String::from))
+            }
             (Ok(name), Ok(facts)) if facts.is_dir() => contents.subfolders.push(name),
             (Ok(name), Ok(facts)) if facts.is_file() && sniff::is_suggested_by(&entry.path()) => {
                 dated.push((Reverse(facts.modified().unwrap_or(SystemTime::UNIX_EPOCH)), name, facts.len()));
