@@ -9,20 +9,21 @@ use rmcp::service::{RxJsonRpcMessage, TxJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
 use serde_json::Value;
-use tokio::io::{BufReader, Stdin, Stdout};
+use tokio::io::{Empty, Stdout};
 use tokio::sync::Notify;
 
+use super::lines::{Line, Lines};
 use crate::program;
 use crate::resources::{MIB, Queue, Resources, Share};
 
-/// A 20 MiB picture takes 27 MiB. The rest lets a somewhat larger one get a proper refusal.
-const LONGEST_LINE: usize = 48 * MIB as usize;
 /// The backlog: calls that have not been answered, and the bytes of their arguments that are not yet decoded.
 pub const MOST_CALLS: u64 = 1024;
 pub const MOST_ARGUMENT_BYTES: u64 = 256 * MIB;
 
 pub struct Stdio {
-    inner: AsyncRwTransport<RoleServer, BufReader<Stdin>, Stdout>,
+    /// Only for writing, since it would pass over a request that it cannot parse.
+    inner: AsyncRwTransport<RoleServer, Empty, Stdout>,
+    lines: Lines,
     calls: Queue,
     arguments: Queue,
     resources: Arc<Resources>,
@@ -47,11 +48,23 @@ impl Admitted {
 impl Stdio {
     pub fn open(resources: Arc<Resources>) -> (Self, Arc<Notify>) {
         program::widen_stdout();
-        let input = BufReader::with_capacity(256 << 10, tokio::io::stdin());
-        let inner = AsyncRwTransport::new_server(input, tokio::io::stdout()).with_max_line_length(LONGEST_LINE);
+        let inner = AsyncRwTransport::new_server(tokio::io::empty(), tokio::io::stdout());
         let input_ended = Arc::new(Notify::new());
         let (calls, arguments) = (Queue::new(MOST_CALLS, 0), Queue::new(MOST_ARGUMENT_BYTES, 0));
-        (Self { inner, calls, arguments, resources, input_ended: input_ended.clone() }, input_ended)
+        (
+            Self { inner, lines: Lines::of_stdin(), calls, arguments, resources, input_ended: input_ended.clone() },
+            input_ended,
+        )
+    }
+
+    async fn next_message(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
+        loop {
+            match self.lines.next().await.ok()?? {
+                Line::Message(message) => return Some(*message),
+                Line::Refused(id, error) => drop(tokio::spawn(self.send(JsonRpcMessage::error(error, Some(id))))),
+                Line::Ignored => {}
+            }
+        }
     }
 }
 
@@ -70,7 +83,7 @@ impl Transport<RoleServer> for Stdio {
     }
 
     async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
-        let mut received = self.inner.receive().await;
+        let mut received = self.next_message().await;
         match &mut received {
             Some(JsonRpcMessage::Request(message)) => {
                 if let ClientRequest::CallToolRequest(call) = &mut message.request {
