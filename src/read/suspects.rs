@@ -153,4 +153,47 @@ pub fn drop_echoes(words: &mut Vec<Word>) {
     };
     let mut are_echoes = words.iter().map(is_an_echo).collect::<Vec<_>>().into_iter();
     words.retain(|_| are_echoes.next() == Some(false));
+    for mut row in layout::rows((0..words.len()).collect(), |&at: &usize| words[at].rect) {
+        row.sort_by_key(|&at| words[at].rect.left);
+        for pair in row.windows(2) {
+            let before = words[pair[0]].clone();
+            drop_first_letter_if_shared(&before, &mut words[pair[1]]);
+        }
+    }
+}
+
+/// It may still have been printed twice, so the word is doubted.
+fn drop_first_letter_if_shared(before: &Word, word: &mut Word) {
+    /// In letters. The boxes of two words that only touch share less.
+    const LEAST_SHARED: f32 = 0.3;
+    let letter = word.rect.width() as f32 / word.text.chars().count() as f32;
+    let is_shared = before.rect.intersection(word.rect).width() as f32 > LEAST_SHARED * letter
+        && before.rect.right < word.rect.right;
+    let rest = before
+        .text
+        .chars()
+        .last()
+        .and_then(|last| word.text.strip_prefix(last))
+        .filter(|rest| is_shared && !rest.is_empty());
+    if let Some(rest) = rest.map(String::from) {
+        word.rivals = vec![std::mem::replace(&mut word.text, rest)];
+        (word.rect.left, word.certainty) = (before.rect.right, Certainty::Doubtful);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::picture::Rect;
+
+    #[test]
+    fn a_letter_that_two_pieces_of_a_line_share_is_given_once_and_doubted() {
+        let word = |text: &str, left| Word::new(text.into(), 1.0, Rect::new(left, 0, left + 60, 20), 20.0);
+        for (left, expected) in [(48, "56"), (60, "456")] {
+            let mut words = vec![word("234", 0), word("456", left)];
+            words[1].certainty = Certainty::Sure;
+            drop_echoes(&mut words);
+            assert_eq!((words[1].text.as_str(), words[1].certainty == Certainty::Doubtful), (expected, left < 60));
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! How tall a picture's letters are and how its lines slope, measured from connected strokes.
 
+use super::dot_matrix::Dots;
 use super::ink;
 use crate::error::Result;
 use crate::picture::{Raster, Rect, Size, shapes};
@@ -20,6 +21,8 @@ pub struct Letters {
     pub slope: f64,
     /// How many shapes have about that height.
     pub count: usize,
+    /// If the shapes are no letters, but the dots that letters are made of.
+    pub dots: Option<Dots>,
 }
 
 pub fn measure(grey: &Raster) -> Result<Letters> {
@@ -33,6 +36,7 @@ pub fn measure(grey: &Raster) -> Result<Letters> {
     let quick = grey.size.scale_to_pixels(ENOUGH_PIXELS).min(1.0);
     let letters = measure_at(grey, quick)?;
     match letters.height {
+        _ if letters.dots.is_some() => Ok(letters),
         Some(height) if height * quick < MEASURABLE && quick < NEARLY_FULL_SIZE => {
             measure_at(grey, (quick * CLOSER).min(1.0))
         }
@@ -49,7 +53,8 @@ fn measure_at(grey: &Raster, scale: f64) -> Result<Letters> {
     const TEXTURE_DENSITY: f64 = 0.3;
     const COARSEST_TEXTURE: u32 = 11;
     let ink = ink::even(&grey.resized(grey.size.scaled(scale))?, ink::LEAST_RADIUS).ink;
-    let mut shapes: Vec<Rect> = shapes::find(&ink, |pixel| pixel < INK).iter().map(|shape| shape.bounds).collect();
+    let shapes = shapes::find(&ink, |pixel| pixel < INK);
+    let (dots, mut shapes) = (Dots::among(&shapes, scale), Vec::from_iter(shapes.iter().map(|shape| shape.bounds)));
     shapes.retain(could_be_a_letter);
     shapes.sort_by_key(|shape| shape.height());
     // Weighted by height, so that specks count for little, but with a cap, so that a few large shapes do too.
@@ -63,13 +68,14 @@ fn measure_at(grey: &Raster, scale: f64) -> Result<Letters> {
     let is_dense = inked as f64 > TEXTURE_DENSITY * ink.data.len() as f64;
     let Some(height) = typical.map(|shape| shape.height()).filter(|&height| height > COARSEST_TEXTURE || !is_dense)
     else {
-        return Ok(Letters { height: None, slope: 0.0, count: 0 });
+        return Ok(Letters { height: None, slope: 0.0, count: 0, dots });
     };
     shapes.retain(|shape| (height * 2 / 3..=height * 3 / 2).contains(&shape.height()));
     Ok(Letters {
         height: Some(f64::from(height) / scale),
         slope: slope(&shapes, height, ink.size.width + ink.size.height),
         count: shapes.len(),
+        dots,
     })
 }
 

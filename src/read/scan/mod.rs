@@ -1,5 +1,6 @@
 //! A picture made ready for reading: turned, levelled, and its letters no larger than they need to be.
 
+mod dot_matrix;
 pub mod grain;
 pub mod ink;
 mod leaders;
@@ -41,7 +42,11 @@ impl Scan {
     pub fn new(picture: &Picture, turn: Orientation) -> Result<Self> {
         let mut grey = grain::smoothed(picture.raster().clone().into_grey().turned(turn));
         let mut flattened = surroundings::flattened(&grey);
-        let letters = letters::measure(flattened.as_ref().unwrap_or(&grey))?;
+        let mut letters = letters::measure(flattened.as_ref().unwrap_or(&grey))?;
+        if let Some(dots) = letters.dots {
+            grey = dots.joined(&flattened.take().unwrap_or(grey));
+            letters = letters::measure(&grey)?;
+        }
         let letter_height = letters.height.unwrap_or(USUAL_LETTER);
         let scale = (TALLEST_LETTER / letter_height).min(1.0);
         if scale < 1.0 {
