@@ -105,6 +105,7 @@ fn write_tables(text: &PageText, folder: &Path, stem: &str, overwrite: bool) -> 
             let path = folder.join(format!("{stem}-page{}-table{count}.csv", reading.page));
             output::write(&path, &[csv::BYTE_ORDER_MARK, &csv::lines(&table.texts(), b',')?].concat(), overwrite)?;
             output::complain(&format!("Wrote {}", path.display()));
+            csv::spoiling(&table.texts()).inspect(|warning| output::complain(warning));
         }
     }
     if count == 0 {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Cell, Content, Sheet};
 use crate::error::{Error, Result};
-use crate::text::pattern;
+use crate::text::{pattern, quote};
 
 /// Without it, Excel reads the file in the system's old code page.
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -53,6 +53,16 @@ pub fn lines(rows: &[Vec<String>], separator: u8) -> Result<Vec<u8>> {
     writer.into_inner().map_err(Error::internal)
 }
 
+/// A warning, if a spreadsheet program would take an identifier among the cells for a number. CSV cannot mark text.
+pub fn spoiling(rows: &[Vec<String>]) -> Option<String> {
+    let spoilt = rows.iter().flatten().find(|cell| pattern!(r"^(?:0\d+|\d+[eE]\d+|\d{16,})$").is_match(cell))?;
+    Some(format!(
+        "A spreadsheet program opens identifiers such as {} in a CSV file as numbers, and changes them. Import \
+         their columns as text, or save as .xlsx.",
+        quote(spoilt)
+    ))
+}
+
 /// A leading apostrophe makes a cell text. A signed amount is left a number.
 pub fn inert(cell: &str) -> Cow<'_, str> {
     let starts_a_formula = pattern!(r"^(?:[\t\r]|\s*[=+\-@＝＋－＠])").is_match(cell);
@@ -64,6 +74,13 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn identifiers_that_a_spreadsheet_would_change_are_warned_of() {
+        let warns = |cell: &str| spoiling(&[vec![cell.into()]]).is_some();
+        assert!(["004217", "12E3", "9400111899223197428490"].into_iter().all(warns));
+        assert!(!["0", "0.5", "4217", "A004217", "2026-03-04"].into_iter().any(warns));
+    }
 
     #[test]
     fn formulas_become_text_and_amounts_stay() {

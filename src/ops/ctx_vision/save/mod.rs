@@ -20,7 +20,7 @@ use crate::reply::{Done, Form, Outcome, Output, Part};
 use crate::review::record::{Sources, Store};
 use crate::text;
 use crate::work;
-use crate::workbook::{Kind, Sheet};
+use crate::workbook::{Kind, Sheet, csv};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Saved {
@@ -87,6 +87,8 @@ impl Unwritten {
             let left_out = (!left_out.is_empty()).then(|| {
                 format!("Too long for `data`, and only in the file: {}.", text::clip(&left_out.join(", "), 200))
             });
+            let spoiling =
+                sheets.first().filter(|_| kind == Kind::Csv).and_then(|sheet| csv::spoiling(&csv::texts(sheet)));
             let advice = match doubts {
                 0 => "Tell the person where the file is.",
                 _ => "Tell the person where the file is, and what to look at, which `doubted` lists and review shows.",
@@ -95,7 +97,7 @@ impl Unwritten {
                 bytes: kind.bytes(&sheets)?,
                 stem,
                 sources,
-                outcome: Outcome::new(Code::Saved, "", advice).noting(left_out).screening(&data),
+                outcome: Outcome::new(Code::Saved, "", advice).noting(left_out).noting(spoiling).screening(&data),
                 saved: Saved { artifact: Artifact::default(), rows, doubts, doubted, data, sums, checks: None },
                 sheets,
             })
