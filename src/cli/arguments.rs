@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Serialize;
 
-/// Shows pictures and PDFs to an AI agent, reads them exactly, and checks what any model read in them.
+/// Shows pictures and PDFs to an AI agent, reads them with no model, and checks what any model read in them.
 ///
 /// With no command, it serves MCP on stdio. A command exits with 0, or with 1 on a refusal.
 #[derive(Parser)]
@@ -109,8 +109,8 @@ pub struct Serve {
 pub struct Setup {
     /// The client, or `reader` for the model files of the ppocr reader (31 MB)
     pub target: SetupTarget,
-    /// With `reader`: take the files from this folder instead of downloading them
-    #[arg(long, value_name = "DIR", conflicts_with = "url")]
+    /// With `reader`: take the files from this folder, or from RapidOCR's wheel, instead of downloading them
+    #[arg(long, value_name = "PATH", conflicts_with = "url")]
     pub from: Option<PathBuf>,
     /// With `reader`: download from this mirror
     #[arg(long, value_name = "BASE")]

@@ -48,7 +48,8 @@ const MOST_THREADS: usize = 96;
 /// `limit_heap` must cap the process's heap at the given number of bytes. It is called only in the child copy of the
 /// program that draws an SVG or a PDF.
 pub fn run(limit_heap: fn(usize)) -> ExitCode {
-    let ending = match Cli::parse().command.unwrap_or(Command::Serve(Serve::default())) {
+    // Neither cmd nor PowerShell expands `*.pdf`.
+    let ending = match Cli::parse_from(wild::args_os()).command.unwrap_or(Command::Serve(Serve::default())) {
         Command::Worker => worker::child::serve(limit_heap).is_ok().into(),
         command => run_until_stopped(command).unwrap_or_else(|error| {
             output::complain(&error.to_string());
@@ -118,11 +119,12 @@ async fn perform(command: Command) -> Result<Ending> {
         Command::Serve(Serve { folder, output, brief, deadline }) => {
             // A bundle's folder picker, left empty, passes an empty argument.
             let folders = folder.into_iter().filter(|folder| !folder.is_empty()).map(Into::into).collect();
-            // It may also pass the name of its setting, unreplaced.
+            // It passes its default, ${DOCUMENTS}, unreplaced, and for an emptied setting that setting's name.
             let spreadsheets =
-                output.filter(|folder| !folder.is_empty() && !folder.to_string_lossy().starts_with("${"));
-            let spreadsheets =
-                spreadsheets.and_then(|folder| std::path::absolute(environment::expand_home(folder.as_ref())).ok());
+                output.and_then(|folder| match folder.is_empty() || folder.to_string_lossy().starts_with("${") {
+                    true => environment::documents_folder(),
+                    false => std::path::absolute(environment::expand_home(folder.as_ref())).ok(),
+                });
             let form = if brief { Form::Brief } else { Form::Envelope };
             let options = Options { folders, form, deadline: deadline.map(Duration::from_secs), spreadsheets };
             crate::mcp::serve(Session::new(Caller::Agent { sensitive: environment::sensitive_entries() }, options))

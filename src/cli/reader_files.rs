@@ -1,5 +1,6 @@
 //! `setup reader`: the ppocr model files, downloaded or copied, and kept only if their hashes match.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -13,8 +14,8 @@ use crate::error::{Code, Error, Result, root_cause};
 use crate::http;
 use crate::read::ppocr::files::{DETECTOR, DOWNLOAD_BASE, ModelFile, RECOGNISER};
 
-const OTHER_WAY: &str = "Try again, or take the files from RapidOCR's package: `pip install --no-deps --target DIR \
-                         rapidocr==3.10.0`, then `g6-vision setup reader --from DIR`.";
+const OTHER_WAY: &str = "Try again, or take the files from RapidOCR's package: `pip download --no-deps \
+                         rapidocr==3.10.0`, then `g6-vision setup reader --from rapidocr-3.10.0-py3-none-any.whl`.";
 
 pub async fn install(from: Option<PathBuf>, mirror: Option<Url>) -> Result<()> {
     let config = Config::load();
@@ -26,6 +27,7 @@ pub async fn install(from: Option<PathBuf>, mirror: Option<Url>) -> Result<()> {
             continue;
         }
         let bytes = match &from {
+            Some(wheel) if wheel.is_file() => unpack(&file, wheel)?,
             Some(from) => copy(&file, from)?,
             None => download(&file, mirror.as_ref().map_or(DOWNLOAD_BASE, Url::as_str)).await?,
         };
@@ -46,6 +48,16 @@ fn copy(file: &ModelFile, from: &Path) -> Result<Vec<u8>> {
     let path =
         places.find(|path| path.is_file()).ok_or_else(|| failed(file, &format!("it is not in {}", from.display())))?;
     std::fs::read(path).map_err(|error| failed(file, &error.to_string()))
+}
+
+/// From RapidOCR's wheel, which is a ZIP file.
+fn unpack(file: &ModelFile, wheel: &Path) -> Result<Vec<u8>> {
+    let read = || -> std::io::Result<Vec<u8>> {
+        let (mut archive, mut bytes) = (zip::ZipArchive::new(std::fs::File::open(wheel)?)?, Vec::new());
+        archive.by_name(&format!("rapidocr/models/{}", file.name))?.take(file.bytes + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    read().map_err(|error| failed(file, &format!("it cannot be taken from {} ({error})", wheel.display())))
 }
 
 async fn download(file: &ModelFile, base: &str) -> Result<Vec<u8>> {

@@ -67,7 +67,9 @@ pub async fn run(client: SetupTarget) -> Result<()> {
         SetupTarget::Gemini => ("Merge this into ~/.gemini/settings.json:", json("mcpServers")?),
         SetupTarget::Antigravity => ("Merge this into ~/.gemini/config/mcp_config.json:", json("mcpServers")?),
         SetupTarget::Opencode => ("Merge this into ~/.config/opencode/opencode.json:", opencode(&server)),
-        SetupTarget::Vscode => ("Merge this into .vscode/mcp.json:", json("servers")?),
+        SetupTarget::Vscode => {
+            ("Merge this into .mcp.json in your project, or ~/.copilot/mcp-config.json for all:", json("mcpServers")?)
+        }
         _ => (
             "Merge this into claude_desktop_config.json (Settings, Developer, Edit Config), and restart Claude \
              Desktop:",
@@ -85,6 +87,11 @@ pub async fn run(client: SetupTarget) -> Result<()> {
 
     if client == SetupTarget::ClaudeDesktop {
         complain("Claude Desktop has no project folder: name your picture folders under [workspace] in the key file.");
+        if cfg!(windows) {
+            complain(
+                r"If it does not start the server, the file that it reads is in %LOCALAPPDATA%\Packages\Claude_*\LocalCache\Roaming\Claude.",
+            );
+        }
     }
     if files::folder(&config.ocr).is_err() {
         offer_the_reader().await?;
@@ -109,11 +116,12 @@ async fn offer_the_reader() -> Result<()> {
 
 fn arguments_for(client: SetupTarget) -> Vec<&'static str> {
     let own: &[&str] = match client {
-        // Some of its modes give up after 60 s.
-        SetupTarget::ClaudeDesktop => &["--deadline", "55"],
-        // It starts a global server in the home folder.
-        SetupTarget::Cursor => &["--folder", "${workspaceFolder}"],
-        _ => &[],
+        // These give up after 60 s, at least in some modes.
+        SetupTarget::ClaudeDesktop | SetupTarget::Opencode => &["--deadline", "55"],
+        // Its limit is not stated. It starts a global server in the home folder.
+        SetupTarget::Cursor => &["--deadline", "55", "--folder", "${workspaceFolder}"],
+        // These give up after 180 s or later, or their limit is not stated.
+        _ => &["--deadline", "170"],
     };
     [&["serve", "--brief"], own].concat()
 }

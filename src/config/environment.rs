@@ -30,6 +30,11 @@ pub fn expand_home(path: &Path) -> PathBuf {
     }
 }
 
+/// Windows often moves it into OneDrive.
+pub fn documents_folder() -> Option<PathBuf> {
+    dirs::document_dir().or_else(|| Some(persons_home()?.join("Documents")))
+}
+
 /// The project that the client works in. Desktop clients start servers in the root, the home folder or
 /// Windows's own, which is none.
 pub fn project_folder() -> Option<PathBuf> {
@@ -49,7 +54,7 @@ pub fn sensitive_entries() -> Vec<String> {
 
 /// What a child program needs in order to start. No key is among it.
 pub fn for_children() -> impl Iterator<Item = (&'static str, OsString)> {
-    ["PATH", "HOME", "TESSDATA_PREFIX", "SystemRoot", "LOCALAPPDATA", "TEMP"]
+    ["PATH", "HOME", "USERPROFILE", "TESSDATA_PREFIX", "SystemRoot", "LOCALAPPDATA", "TEMP"]
         .into_iter()
         .filter_map(|name| Some((name, env::var_os(name)?)))
 }

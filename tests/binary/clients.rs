@@ -96,7 +96,9 @@ fn each_client_gets_the_flags_that_it_needs() {
         ("claude-desktop", "/mcpServers/g6-vision/args", "--deadline"),
         ("cursor", "/mcpServers/g6-vision/args", "${workspaceFolder}"),
         ("gemini", "/mcpServers/g6-vision/args", "--brief"),
-        ("opencode", "/mcp/g6-vision/command", "--brief"),
+        ("antigravity", "/mcpServers/g6-vision/args", "170"),
+        ("vscode", "/mcpServers/g6-vision/args", "--deadline"),
+        ("opencode", "/mcp/g6-vision/command", "55"),
     ] {
         let ran = Home::new("").run(&["setup", client]);
         let printed: Value = serde_json::from_str(&ran.out).unwrap();
