@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Runs the binary from this platform's package, which npm installs as an optional dependency.
+// Runs the binary from this platform's package, which is installed beside this one.
 const { spawn } = require("node:child_process");
 const { constants } = require("node:os");
 
@@ -13,7 +13,7 @@ let binary;
 try {
   binary = require.resolve(`${name}/bin/g6-vision${process.platform === "win32" ? ".exe" : ""}`);
 } catch {
-  fail(`The package ${name} is not installed. Install it beside g6-vision, or build g6-vision with cargo.`);
+  fail(`The package ${name} is not installed. Install its .tgz file beside g6-vision, or build g6-vision with cargo.`);
 }
 
 const child = spawn(binary, process.argv.slice(2), { stdio: "inherit", windowsHide: true });

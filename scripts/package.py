@@ -141,11 +141,8 @@ def tarball(fields: Json, files: dict[str, Path], out: Path) -> Path:
 
 
 def launcher(out: Path) -> Path:
-    fields: Json = {
-        "name": NAME,
-        "bin": {NAME: f"bin/{NAME}.js"},
-        "optionalDependencies": {f"{NAME}-{each}": CRATE["version"] for each in PLATFORMS},
-    }
+    """It names no platform's package as a dependency: npm would ask the registry, where anyone may publish one."""
+    fields: Json = {"name": NAME, "bin": {NAME: f"bin/{NAME}.js"}}
     files = {f"bin/{NAME}.js": ROOT / "packaging" / "launcher.js"}
     return tarball(fields, files | {name: ROOT / name for name in ("LICENSE", "README.md")}, out)
 

@@ -26,8 +26,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - run: rustup update stable
@@ -41,11 +41,11 @@ jobs:
           G6_HOME: ${{ runner.temp }}/g6
           PLATFORMS: ${{ matrix.platforms }}
         run: |
-          pip install --no-deps --target target/rapidocr rapidocr==3.10.0
-          cargo run --locked -- setup reader --from target/rapidocr
+          pip download --no-deps --dest target rapidocr==3.10.0
+          cargo run --locked -- setup reader --from target/rapidocr-3.10.0-py3-none-any.whl
           pip install lief cargo-zigbuild==0.24.1 ziglang==0.17.1
           for platform in $PLATFORMS; do python scripts/package.py --platform "$platform"; done
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: github.ref_type == 'tag'
         with:
           name: packages-${{ matrix.os }}
