@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use crate::config::{ModelConfig, TokenParameter};
 
 #[derive(Clone, Copy, Default)]
-pub struct Habits {
+pub struct Capabilities {
     pub token_parameter: Option<TokenParameter>,
     pub refuses_effort: bool,
     pub refuses_headroom: bool,
@@ -14,14 +14,14 @@ pub struct Habits {
     pub thinks: bool,
 }
 
-pub fn of(model: &ModelConfig) -> Habits {
+pub fn of(model: &ModelConfig) -> Capabilities {
     learn(model, |_| ())
 }
 
-pub fn learn(model: &ModelConfig, lesson: impl FnOnce(&mut Habits)) -> Habits {
-    static KNOWN: LazyLock<Mutex<HashMap<(String, String), Habits>>> = LazyLock::new(Mutex::default);
+pub fn learn(model: &ModelConfig, lesson: impl FnOnce(&mut Capabilities)) -> Capabilities {
+    static KNOWN: LazyLock<Mutex<HashMap<(String, String), Capabilities>>> = LazyLock::new(Mutex::default);
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    let habits = known.entry((model.base().into(), model.name.clone())).or_default();
-    lesson(habits);
-    *habits
+    let capabilities = known.entry((model.base().into(), model.name.clone())).or_default();
+    lesson(capabilities);
+    *capabilities
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-use super::phrases::{PHRASES, plain};
+use super::phrases::{PHRASES, Phrases, plain};
 use crate::text::clip;
 
 /// In letters: as much of a keyword as tells it, whatever its ending.
@@ -16,16 +16,24 @@ const SHORTEST_MENDED_WORD: usize = 6;
 
 static STEMS: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| PHRASES.order_keywords.iter().map(|word| stem(word)).collect());
+/// Each is compiled when a text first has one of its keywords.
+static ORDERS: LazyLock<Vec<Phrases>> =
+    LazyLock::new(|| PHRASES.orders.patterns.iter().map(|pattern| Phrases::of(pattern)).collect());
 static LONG_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     let in_patterns =
         PHRASES.orders.patterns.iter().flat_map(|pattern| pattern.split(|own: char| !own.is_ascii_alphabetic()));
     in_patterns.filter(|word| word.len() >= SHORTEST_MENDED_WORD).collect()
 });
 
-/// The first instruction-like phrase in a reading.
+/// An instruction-like phrase in a reading. Each is looked for only near the keywords that it has itself.
 pub fn find(reading: &str) -> Option<String> {
-    let near = near_keywords(&mended(&plain(reading)));
-    (!near.is_empty()).then(|| PHRASES.orders.first_in(&near)).flatten().map(|phrase| clip(phrase, 100))
+    let words = mended(&plain(reading));
+    let keywords = keywords(&words);
+    ORDERS.iter().find_map(|order| {
+        let own = keywords.iter().filter(|keyword| order.patterns[0].contains(keyword.stem));
+        let near = around(own.map(|keyword| keyword.at), &words);
+        (!near.is_empty()).then(|| order.first_in(&near)).flatten().map(|phrase| clip(phrase, 100))
+    })
 }
 
 fn stem(word: &str) -> &str {
@@ -44,11 +52,24 @@ fn mended(text: &str) -> Vec<String> {
     words
 }
 
-fn near_keywords(words: &[String]) -> String {
-    let is_a_keyword =
-        |word: &str| word.split(|own: char| !own.is_ascii_alphabetic()).any(|part| STEMS.contains(stem(part)));
+struct Keyword {
+    /// Among the words.
+    at: usize,
+    stem: &'static str,
+}
+
+fn keywords(words: &[String]) -> Vec<Keyword> {
+    let mut found = Vec::new();
+    for (at, word) in words.iter().enumerate() {
+        let stems = word.split(|own: char| !own.is_ascii_alphabetic()).filter_map(|part| STEMS.get(stem(part)));
+        found.extend(stems.map(|&stem| Keyword { at, stem }));
+    }
+    found
+}
+
+fn around(places: impl Iterator<Item = usize>, words: &[String]) -> String {
     let (mut kept, mut end) = (Vec::new(), 0);
-    for at in (0..words.len()).filter(|&at| is_a_keyword(&words[at])) {
+    for at in places {
         let start = at.saturating_sub(REACH).max(end);
         if start > end {
             kept.push("|");

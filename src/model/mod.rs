@@ -1,10 +1,10 @@
 //! Asking the configured vision model, and never blind.
 
 mod anthropic;
+mod capabilities;
 mod failure;
 pub mod family;
 mod gemini;
-mod habits;
 pub mod injection;
 pub mod json;
 mod loops;
@@ -179,16 +179,16 @@ impl Model {
     /// The answer may be empty.
     async fn exchange(&self, mut question: Question<'_>) -> Result<Answer, Fault> {
         let dialect = dialect(self.config.provider);
-        let mut habits = habits::of(&self.config);
+        let mut capabilities = capabilities::of(&self.config);
         loop {
-            let token_parameter = self.config.token_parameter.or(habits.token_parameter);
+            let token_parameter = self.config.token_parameter.or(capabilities.token_parameter);
             let config = ModelConfig { token_parameter, ..self.config.clone() };
             let thinks = thinks_by_default(&config);
-            let headroom = if thinks && !habits.refuses_headroom { THINKING_TOKENS } else { 0 };
+            let headroom = if thinks && !capabilities.refuses_headroom { THINKING_TOKENS } else { 0 };
             let mut request =
                 dialect.request(&config, Question { max_tokens: question.max_tokens + headroom, ..question });
-            let is_lowered =
-                !habits.refuses_effort && request.body.as_mut().is_some_and(|body| dialect.lower_effort(&config, body));
+            let is_lowered = !capabilities.refuses_effort
+                && request.body.as_mut().is_some_and(|body| dialect.lower_effort(&config, body));
             match self.transport.send(request).await {
                 Ok(body) => {
                     let wants_json = question.schema.is_some();
@@ -198,7 +198,7 @@ impl Model {
                         return Ok(answer);
                     }
                     // Only its reply shows that a model thinks. If that took its tokens, it gets more.
-                    habits = habits::learn(&self.config, |habits| habits.thinks = true);
+                    capabilities = capabilities::learn(&self.config, |capabilities| capabilities.thinks = true);
                     if !answer.truncated {
                         return Ok(answer);
                     }
@@ -208,16 +208,16 @@ impl Model {
                 }
                 // Compatible servers differ in what they take, and say so only by refusing. Each change is made once.
                 Err(fault) if config.token_parameter.is_none() && fault.names_token_parameter() => {
-                    habits = habits::learn(&config, |habits| {
-                        habits.token_parameter = Some(openai::other_token_parameter(&config))
+                    capabilities = capabilities::learn(&config, |capabilities| {
+                        capabilities.token_parameter = Some(openai::other_token_parameter(&config))
                     });
                 }
                 Err(fault) if question.schema.is_some() && fault.names_schema() => question.schema = None,
                 Err(fault) if is_lowered && fault.names_effort() => {
-                    habits = habits::learn(&config, |habits| habits.refuses_effort = true)
+                    capabilities = capabilities::learn(&config, |capabilities| capabilities.refuses_effort = true)
                 }
                 Err(fault) if headroom > 0 && fault.names_token_limit() => {
-                    habits = habits::learn(&config, |habits| habits.refuses_headroom = true)
+                    capabilities = capabilities::learn(&config, |capabilities| capabilities.refuses_headroom = true)
                 }
                 Err(fault) if question.schema.is_some() && fault.may_concern_schema() => question.schema = None,
                 Err(fault) => return Err(fault),
@@ -232,7 +232,7 @@ const THINKING_TOKENS: u32 = 2048;
 fn thinks_by_default(model: &ModelConfig) -> bool {
     pattern!(r"(?i)(^|/)(o\d|gpt-[5-9]|gemini-(2\.5|[3-9]|\w+-latest)|claude-[a-z]+-[5-9])|-thinking")
         .is_match(&model.name)
-        || habits::of(model).thinks
+        || capabilities::of(model).thinks
 }
 
 fn understood(dialect: &dyn Dialect, config: &ModelConfig, body: Value, wants_json: bool) -> Result<Answer, Fault> {

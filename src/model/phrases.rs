@@ -31,6 +31,10 @@ pub struct Phrases {
 }
 
 impl Phrases {
+    pub fn of(pattern: &str) -> Self {
+        Self { patterns: vec![pattern.into()], any: OnceLock::new() }
+    }
+
     /// The first of them in a text that is [`plain`].
     pub fn first_in<'a>(&self, text: &'a str) -> Option<&'a str> {
         let any = self.any.get_or_init(|| Regex::new(&self.patterns.join("|")).expect("valid patterns"));

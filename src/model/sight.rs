@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::sync::OnceCell;
 
 use super::failure::Fault;
-use super::{Model, Question, dialect, habits, openai, prompts};
+use super::{Model, Question, capabilities, dialect, openai, prompts};
 use crate::config::Provider;
 use crate::error::{Code, Result};
 use crate::picture::{Budget, Picture, Prepared, Size, draw};
@@ -71,7 +71,7 @@ async fn ask_the_server(model: &Model) -> Result<Option<bool>, Fault> {
         match reply {
             Ok(body) => {
                 if openai::is_listed_as_thinking(&body, &model.config.name) {
-                    habits::learn(&model.config, |habits| habits.thinks = true);
+                    capabilities::learn(&model.config, |capabilities| capabilities.thinks = true);
                 }
                 if let Some(takes_images) = (probe.takes_images)(&body, &model.config.name) {
                     return Ok(Some(takes_images));

@@ -142,10 +142,13 @@ impl Written {
 pub fn is_money(word: &str) -> bool {
     /// A currency or a till's tax code. More letters make it a label that ran into its amount.
     const MOST_LETTERS: usize = 4;
+    if word.chars().all(char::is_alphanumeric) || word.chars().filter(|own| own.is_alphabetic()).count() > MOST_LETTERS
+    {
+        return false;
+    }
     let atoms = atoms::of_text(word);
     let has_cents = |only: &Written| only.amount().is_some_and(Amount::has_cents);
-    word.chars().filter(|character| character.is_alphabetic()).count() <= MOST_LETTERS
-        && matches!(&all_in(&atoms, 0..atoms.len(), Notation::default())[..], [only] if has_cents(only))
+    matches!(&all_in(&atoms, 0..atoms.len(), Notation::default())[..], [only] if has_cents(only))
 }
 
 /// Whether a word is four digits that could be a year of our time.
