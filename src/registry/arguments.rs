@@ -99,8 +99,8 @@ pub fn checked(
     if let Err(fault) = validator.validate(&given) {
         let path = fault.instance_path().to_string();
         let argument = path.split('/').nth(1).unwrap_or_default();
-        let choices =
-            properties[argument].get("enum").map(|choices| format!(" (one of {choices})")).unwrap_or_default();
+        let choices = properties[argument].get("enum").or(properties[argument]["items"].get("enum"));
+        let choices = choices.map(|choices| format!(" (one of {choices})")).unwrap_or_default();
         return Err(invalid(
             &format!("{}{choices}", fault.masked_with(format!("`{}`", path.trim_start_matches('/')))),
             op,

@@ -1,5 +1,6 @@
 //! The manual's reference page, written from the registry.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use serde_json::{Map, Value};
@@ -21,9 +22,48 @@ component also answers `help` and `ops`, and every op takes `request_id` and `ru
 takes a picture describes it in `result.picture`. The examples run from a checkout of this project.
 ";
 
+struct Row {
+    name: String,
+    text: String,
+}
+
+/// A row that several ops share stands once, and the later ops refer to the first.
+struct Tables {
+    title: &'static str,
+    header: &'static str,
+    first_op: HashMap<String, &'static str>,
+}
+
+impl Tables {
+    fn new(title: &'static str, header: &'static str) -> Self {
+        Self { title, header, first_op: HashMap::new() }
+    }
+
+    fn of(&mut self, op: &'static str, rows: impl Iterator<Item = Row>) -> String {
+        let (mut own, mut shared) = (String::new(), Vec::<(&str, Vec<String>)>::new());
+        for Row { name, text } in rows {
+            let first = *self.first_op.entry(text.clone()).or_insert(op);
+            match shared.iter_mut().find(|(other, _)| *other == first) {
+                _ if first == op => own += &format!("{text}\n"),
+                Some((_, names)) => names.push(format!("`{name}`")),
+                None => shared.push((first, vec![format!("`{name}`")])),
+            }
+        }
+        let shared: Vec<String> =
+            shared.iter().map(|(first, names)| format!("{} as for [{first}](#{first})", names.join(", "))).collect();
+        let table = (!own.is_empty()).then(|| format!("{}\n{own}\n", self.header));
+        table
+            .into_iter()
+            .chain((!shared.is_empty()).then(|| format!("{}: {}.\n\n", self.title, shared.join("; "))))
+            .collect()
+    }
+}
+
 /// The reference page, in Markdown.
 pub fn reference() -> Result<String, std::fmt::Error> {
     let mut page = INTRODUCTION.to_owned();
+    let mut arguments = Tables::new("Arguments", "| Argument | Type | Meaning |\n|---|---|---|");
+    let mut results = Tables::new("Results", "| In `result` | Is |\n|---|---|");
     for component in COMPONENTS.iter() {
         writeln!(page, "\n## {}\n\n{}", component.name, component.summary)?;
         for entry in &component.ops {
@@ -38,20 +78,13 @@ pub fn reference() -> Result<String, std::fmt::Error> {
                 }
             }
             let schema = entry.schema(component.image_alias);
-            let rows: Vec<String> = schema["properties"]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter_map(|(name, property)| row(name, property, schema))
-                .collect();
-            if !rows.is_empty() {
-                writeln!(page, "| Argument | Type | Meaning |\n|---|---|---|\n{}\n", rows.join("\n"))?;
-            }
-            let fields: Vec<String> =
-                (entry.result_fields)().iter().map(|(name, meaning)| format!("| `{name}` | {meaning} |")).collect();
-            if !fields.is_empty() {
-                writeln!(page, "| In `result` | Is |\n|---|---|\n{}\n", fields.join("\n"))?;
-            }
+            let properties = schema["properties"].as_object().into_iter().flatten();
+            let rows = properties
+                .filter_map(|(name, property)| Some(Row { name: name.clone(), text: row(name, property, schema)? }));
+            let picture = if schema["properties"].get("file_path").is_some() { "It takes a picture.\n\n" } else { "" };
+            write!(page, "{picture}{}", arguments.of(entry.name, rows))?;
+            let field = |(name, meaning): (String, String)| Row { text: format!("| `{name}` | {meaning} |"), name };
+            write!(page, "{}", results.of(entry.name, (entry.result_fields)().into_iter().map(field)))?;
             writeln!(page, "```sh\ng6-vision invoke {} {} '{}'\n```", component.name, entry.name, entry.example)?;
         }
     }
@@ -59,10 +92,8 @@ pub fn reference() -> Result<String, std::fmt::Error> {
 }
 
 fn row(name: &str, property: &Value, schema: &Map<String, Value>) -> Option<String> {
-    match name {
-        "file_path" => return Some("| a picture | required | |".into()),
-        "image" | "image_base64" | "page" | "password" | "source" | "request_id" | "run_id" => return None,
-        _ => {}
+    if ["file_path", "image", "image_base64", "page", "password", "source", "request_id", "run_id"].contains(&name) {
+        return None;
     }
     let kind = match (property["enum"].as_array(), property.get("minimum").zip(property.get("maximum"))) {
         (Some(choices), _) => {
