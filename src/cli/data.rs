@@ -14,7 +14,6 @@ use crate::ops::ctx_vision::extract_data::{self, Extracted};
 use crate::ops::ctx_vision::save::papers;
 use crate::ops::ctx_vision::save::rows::{self, Doubts, Duplicates, Row};
 use crate::ops::reading::ReaderChoice;
-use crate::read::Lacking;
 use crate::reply::{Reply, Risk};
 use crate::source::{Source, media};
 use crate::text;
@@ -77,6 +76,7 @@ impl Run<'_> {
             Tally::default(),
             Duplicates::default(),
         );
+        let mut warning = None;
         ledger.finished().for_each(|earlier| _ = duplicates.mark(&mut self.row_of(&earlier)));
         for path in &self.batch.files {
             let (file, hash) = (path.to_string_lossy(), hash_of(path).ok().map(|hash| self.with_selection(hash)));
@@ -94,7 +94,10 @@ impl Run<'_> {
             let hash = hash.filter(|_| rows.iter().all(|row| !row.is_unread && !row.lacks_a_reader));
             ledger.add(&mut rows, hash.as_deref())?;
             self.report(&rows, &mut tally);
+            let texts = || rows.iter().flat_map(|row| &row.cells).map(|(_, cell)| cell.content.to_string()).collect();
+            warning = warning.or_else(|| crate::workbook::csv::spoiling(&[texts()]));
         }
+        warning.inspect(|warning| output::complain(warning));
         Ok(tally)
     }
 
@@ -188,7 +191,7 @@ impl Run<'_> {
     async fn with_no_model(&self, file: &str) -> Result<Vec<Row>> {
         let (call, reading) = (self.person.call(), &self.data.reading);
         call.config.problem.clone().map_or(Ok(()), Err)?;
-        let readers = converted::<ReaderChoice>(&reading.readers)?.find(&call, Lacking::Reader)?;
+        let readers = converted::<ReaderChoice>(&reading.readers)?.find(&call)?;
         let mut source = Source::from_path(file.into());
         (source.selection.page, source.selection.password) =
             (reading.common.basics.page, reading.common.basics.password.clone().map(Into::into));

@@ -9,7 +9,7 @@ use crate::document::video;
 use crate::error::{Code, Result};
 use crate::model::Model;
 use crate::picture::{Picture, Size, draw};
-use crate::read::{Choice, Lacking, Readers, Wanted};
+use crate::read::{Choice, Readers, Wanted};
 use crate::resources::Resources;
 use crate::storage::Storage;
 
@@ -124,8 +124,11 @@ async fn model(config: &Config) -> Result<String> {
 async fn reader(choice: Choice, config: &Config) -> Result<String> {
     const NUMBER: &str = "2468";
     let page = Picture::drawn(draw::card(&format!("Total {NUMBER}"), Size::new(400, 120), 40.0));
-    let wanted = Wanted { choice, language: &config.ocr.language, denial: None, lacking: Lacking::Tesseract };
-    let reading = Readers::find(wanted, &config.ocr, Default::default(), Resources::new())?.read_drawn(page).await?;
+    let wanted = Wanted { choice, language: &config.ocr.language, denial: None };
+    let reading = Readers::find(wanted, &config.ocr, Default::default(), Resources::new())?
+        .blaming_tesseract()
+        .read_drawn(page)
+        .await?;
     if !reading.text().contains(NUMBER) {
         return Err(Code::OcrFailed.error(
             "It runs, but did not read a test picture.",

@@ -8,12 +8,11 @@ use super::{Person, output};
 use crate::document::Limits;
 use crate::error::{Error, Result};
 use crate::ops::reading::ReaderChoice;
-use crate::read::Lacking;
 use crate::source::Source;
 
 pub async fn print(person: &Person, file: &Path) -> Result<()> {
     let call = person.call();
-    let readers = ReaderChoice::default().find(&call, Lacking::Reader)?.without_illustrations();
+    let readers = ReaderChoice::default().find(&call)?.without_illustrations();
     let opened = call.open(Source::from_path(file.to_string_lossy().into()), Limits::READ).await?;
     for number in 1..=opened.facts().await.pages {
         let page = opened.page(number).await?;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Call, Grant, Region, charts, pages, plural};
 use crate::error::{Code, Error, Result};
 use crate::picture::Rect;
-use crate::read::{self, Choice, Lacking, ReadBy, Readers, Reading, Wanted};
+use crate::read::{self, Choice, ReadBy, Readers, Reading, Wanted};
 use crate::reply::Outcome;
 use crate::source::{Facts, Opened};
 use crate::work;
@@ -57,18 +57,16 @@ impl ReaderChoice {
             choice: Choice::Auto,
             language: self.language().unwrap_or(&config.language),
             denial: Some(Code::ExtraMissing.error("Tesseract was not asked for.", "Pass `ocr_check`: true.")),
-            lacking: Lacking::Reader,
         };
         Readers::find(wanted, config, session.readings.clone(), session.resources.clone())
     }
 
-    pub fn find(&self, call: &Call, lacking: Lacking) -> Result<Readers> {
+    pub fn find(&self, call: &Call) -> Result<Readers> {
         let (config, session) = (&call.config.ocr, &call.session);
         let wanted = Wanted {
             choice: self.reader.unwrap_or(config.reader),
             language: self.language().unwrap_or(&config.language),
             denial: call.denial(START_TESSERACT),
-            lacking,
         };
         Readers::find(wanted, config, session.readings.clone(), session.resources.clone())
     }
@@ -152,7 +150,10 @@ impl Job<'_> {
         let (mut read, mut first_failure, mut pending) = (Read::default(), None, VecDeque::new());
         for (at, &number) in self.pages.iter().enumerate() {
             // A PDF's next pages are looked through while this one is laid out. Pictures keep every core busy as it is.
-            let is_text = read.readings.last().is_some_and(|last| last.read_by == [ReadBy::TextLayer]);
+            let is_text = read
+                .readings
+                .last()
+                .map_or(self.opened.page.is_drawing(), |last| last.read_by.contains(&ReadBy::TextLayer));
             let ahead = &self.pages[at + pending.len()..];
             pending.extend(
                 ahead

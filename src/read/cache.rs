@@ -21,6 +21,7 @@ pub struct Key {
     pub region: Rect,
     /// Which readers, and their settings.
     pub readers: String,
+    pub has_illustrations_read: bool,
 }
 
 type Slot = Arc<OnceCell<Arc<Reading>>>;
@@ -79,7 +80,13 @@ mod tests {
         let cache = Cache::default();
         let text = "word ".repeat(MOST_BYTES / 450);
         let ask = async |page, read_as| {
-            let key = Key { sha256: String::new(), page, region: Rect::new(0, 0, 1, 1), readers: String::new() };
+            let key = Key {
+                sha256: String::new(),
+                page,
+                region: Rect::new(0, 0, 1, 1),
+                readers: String::new(),
+                has_illustrations_read: false,
+            };
             let read = async { Ok(Reading { page: read_as, words: g6_page::typed(&text), ..Reading::default() }) };
             cache.get_or(key, read).await.unwrap().page
         };

@@ -15,14 +15,7 @@ const READ_BY_PPOCR: &str = "chi_sim chi_tra jpn eng afr aze bos cat ces cym dan
                              hun ind isl ita kmr lat lav lit ltz mlt mri msa nld nor oci pol por que ron slk slv spa \
                              sqi srp_latn swa swe tur uzb";
 
-/// What an op says when it has pixels to read and nothing to read them with.
-#[derive(Clone, Copy)]
-pub enum Lacking {
-    /// How to install the built-in reader.
-    Reader,
-    /// Why Tesseract cannot be used, for the ops that have always relied on it.
-    Tesseract,
-}
+const SET_UP: &str = "The person runs `g6-vision setup reader` once (31 MB), which needs no permission afterwards.";
 
 #[derive(Clone)]
 pub struct Readers {
@@ -32,6 +25,8 @@ pub struct Readers {
     pub(super) for_pixels: Arc<[Box<dyn Reader>]>,
     /// Why there is none.
     lack: Option<Error>,
+    /// Why Tesseract did not stand in for the built-in reader.
+    lack_of_tesseract: Option<Error>,
     /// All that a reading depends on, beside the page.
     pub settings: String,
     pub(super) memory: Arc<Memory>,
@@ -43,7 +38,6 @@ pub struct Wanted<'a> {
     pub language: &'a str,
     /// The refusal for starting Tesseract, if the caller may not.
     pub denial: Option<Error>,
-    pub lacking: Lacking,
 }
 
 impl Readers {
@@ -53,14 +47,16 @@ impl Readers {
             Some(denial) => Err(denial),
             None => Tesseract::find(config, wanted.language).map(|reader| Box::new(reader) as Box<dyn Reader>),
         };
+        let mut lack_of_tesseract = None;
         let found = match wanted.choice {
             Choice::Ppocr => Ok(vec![ppocr()?]),
             Choice::Tesseract => Ok(vec![tesseract()?]),
             Choice::Both => tesseract().and_then(|second| Ok(vec![ppocr()?, second])).map(Ok)?,
             Choice::Auto if !ppocr_reads(wanted.language) => tesseract().map(|reader| vec![reader]),
-            Choice::Auto => {
-                ppocr().or_else(|_| tesseract()).map(|reader| vec![reader]).map_err(|error| lack(wanted.lacking, error))
-            }
+            Choice::Auto => ppocr()
+                .or_else(|_| tesseract())
+                .map(|reader| vec![reader])
+                .map_err(|error| lack(lack_of_tesseract.insert(error))),
         };
         let (for_pixels, lack) = match found {
             Ok(readers) => (readers, None),
@@ -74,6 +70,7 @@ impl Readers {
             reads_illustrations: true,
             for_pixels: for_pixels.into(),
             lack,
+            lack_of_tesseract,
             settings,
             memory,
             resources,
@@ -82,7 +79,14 @@ impl Readers {
 
     /// Small pictures in a page of text are then only named.
     pub fn without_illustrations(self) -> Self {
-        Self { reads_illustrations: false, settings: format!("{} without illustrations", self.settings), ..self }
+        Self { reads_illustrations: false, ..self }
+    }
+
+    /// For the ops whose refusal, where there is no reader, has the code of what is wrong with Tesseract.
+    pub fn blaming_tesseract(mut self) -> Self {
+        let blamed =
+            self.lack_of_tesseract.take().map(|own| Error { remedy: format!("{} Or: {SET_UP}", own.remedy), ..own });
+        Self { lack: blamed.or(self.lack), ..self }
     }
 
     pub fn require_one_for_pixels(&self) -> Result<()> {
@@ -94,17 +98,13 @@ fn ppocr_reads(language: &str) -> bool {
     language.trim().split('+').all(|code| READ_BY_PPOCR.split(' ').any(|known| known.eq_ignore_ascii_case(code)))
 }
 
-fn lack(lacking: Lacking, of_tesseract: Error) -> Error {
-    const SET_UP: &str = "The person runs `g6-vision setup reader` once (31 MB), which needs no permission afterwards.";
-    match lacking {
-        Lacking::Tesseract => Error { remedy: format!("{} Or: {SET_UP}", of_tesseract.remedy), ..of_tesseract },
-        Lacking::Reader => Code::ExtraMissing.error(
-            "Text in pixels or in outlines needs a reader, and none is installed and allowed.",
-            format!(
-                "{SET_UP} Until then, load_image shows you the page, and the text of a PDF or an SVG can be read. For Tesseract \
-                 instead: {}",
-                of_tesseract.remedy
-            ),
+fn lack(of_tesseract: &Error) -> Error {
+    Code::ExtraMissing.error(
+        "Text in pixels or in outlines needs a reader, and none is installed and allowed.",
+        format!(
+            "{SET_UP} Until then, load_image shows you the page, and the text of a PDF or an SVG can be read. \
+             For Tesseract instead: {}",
+            of_tesseract.remedy
         ),
-    }
+    )
 }

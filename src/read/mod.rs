@@ -35,7 +35,7 @@ use g6_page::Marks;
 pub use g6_page::{Certainty, ReadBy, Reading, Word, markdown, words};
 
 use self::cache::{Cache, Key};
-pub use self::choice::{Choice, Lacking, Readers, Wanted};
+pub use self::choice::{Choice, Readers, Wanted};
 use self::scan::Scan;
 pub use self::tesseract::check_language;
 use crate::document::{Page, Want};
@@ -89,7 +89,22 @@ trait Reader: Send + Sync {
 impl Readers {
     /// `sha256` is the file's.
     pub async fn read(&self, page: &Page, region: Rect, sha256: &str) -> Result<Arc<Reading>> {
-        let key = Key { sha256: sha256.into(), page: page.number, region, readers: self.settings.clone() };
+        // Most pages have no illustrations, and then one reading serves those who want them read and those who do not.
+        let plain = self.clone().without_illustrations().remembered(page, region, sha256).await?;
+        match self.reads_illustrations && plain.has_unread_pictures() {
+            true => self.remembered(page, region, sha256).await,
+            false => Ok(plain),
+        }
+    }
+
+    async fn remembered(&self, page: &Page, region: Rect, sha256: &str) -> Result<Arc<Reading>> {
+        let key = Key {
+            sha256: sha256.into(),
+            page: page.number,
+            region,
+            readers: self.settings.clone(),
+            has_illustrations_read: self.reads_illustrations,
+        };
         let read = async {
             let reading = self.find_marks(page, region).await?.arranged().await?;
             Ok(Reading { page: page.number, size: Some(page.size), ..reading })

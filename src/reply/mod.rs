@@ -127,11 +127,13 @@ impl Reply {
             // that long parts give way in turn.
             let step = ((length - limit) / 2).max(SHORTEST_PART).min(bytes / 3);
             part.content.cut_to((bytes - step).min(limit));
-            if !cut.contains(&part.name) {
+            if part.content.is_cut_short() && !cut.contains(&part.name) {
                 cut.push(part.name);
             }
             self.outcome.notes.truncate(notes);
-            self.outcome.notes.push(format!("To fit the client, `{}` was cut.", cut.join("` and `")));
+            self.outcome
+                .notes
+                .extend((!cut.is_empty()).then(|| format!("To fit the client, `{}` was cut.", cut.join("` and `"))));
             let advice = output.after_cut().filter(|advice| !self.outcome.notes.contains(advice));
             self.outcome.notes.extend(advice);
         }

@@ -54,6 +54,11 @@ impl<'a> Part<'a> {
 pub trait Cut {
     fn bytes(&self) -> usize;
     fn cut_to(&mut self, bytes: usize);
+
+    /// After a cut. False if it only ends earlier, at a place from which the next call goes on.
+    fn is_cut_short(&self) -> bool {
+        true
+    }
 }
 
 impl Cut for String {

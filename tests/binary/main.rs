@@ -25,6 +25,7 @@ mod labels;
 mod layouts;
 mod lifetime;
 mod manual;
+mod ordinary_files;
 mod providers;
 mod readers;
 mod reading;

@@ -141,6 +141,10 @@ pub struct Reading {
 }
 
 impl Reading {
+    pub fn has_unread_pictures(&self) -> bool {
+        self.blocks.iter().any(|block| block.content == Content::Picture)
+    }
+
     /// Line by line, with no markup.
     pub fn text(&self) -> String {
         self.lines.iter().map(|line| self.line_text(line)).collect::<Vec<_>>().join("\n")

@@ -9,7 +9,7 @@ use crate::error::{Code, Result};
 use crate::ops::reading::{ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Permission, Region, plural};
 use crate::picture::{Format, Picture, Rect, Size, View, draw};
-use crate::read::{Lacking, Readers, Reading, Word};
+use crate::read::{Readers, Reading, Word};
 use crate::reply::{Done, Output, Part};
 use crate::secrets::{self, Kind};
 use crate::work;
@@ -96,7 +96,7 @@ impl Op for Redact {
         if self.names_nothing() {
             self.kinds = Some(Kind::ALL.into());
         }
-        let readers = self.searches().then(|| self.readers.find(call, Lacking::Reader)).transpose()?;
+        let readers = self.searches().then(|| self.readers.find(call)).transpose()?;
         let opened = call.open(self.edit.picture, Limits::READ).await?;
         let (facts, size) = (opened.facts().await, opened.page.size);
         let given = |region| Region::resolve(Some(region), size, "boxes").map(|r#box| Hidden { kind: "box", r#box });

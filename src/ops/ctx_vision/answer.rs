@@ -9,7 +9,6 @@ use crate::error::Result;
 use crate::model::{self, Model, Question, prompts};
 use crate::ops::reading::{Job, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, require_words};
-use crate::read::Lacking;
 use crate::reply::{Done, Output, Part};
 use crate::source::Opened;
 use crate::work;
@@ -124,7 +123,7 @@ impl Search<'_> {
         if pages.len() <= MOST_PAGES_SHOWN {
             return Ok(Choice { pages, notes: Vec::new() });
         }
-        let readers = self.checking.readers.find(call, Lacking::Reader)?.without_illustrations();
+        let readers = self.checking.readers.find(call)?.without_illustrations();
         let (facts, first) = (opened.facts().await, pages[..MOST_PAGES_SHOWN].to_vec());
         let (opened, region, question) = (opened.clone(), self.region, self.question.to_owned());
         let key = format!("{} {pages:?} {region:?} {} {question}", facts.sha256, readers.settings);

@@ -8,7 +8,7 @@ use crate::document::Limits;
 use crate::error::{Code, Result};
 use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region};
-use crate::read::{Lacking, ReadBy};
+use crate::read::ReadBy;
 use crate::reply::{Done, Outcome, Output, Part};
 use crate::source::Source;
 use crate::text::json_len;
@@ -103,7 +103,7 @@ impl Op for CheckReading {
     async fn run(mut self, call: &Call) -> Result<Done<Checked>> {
         let (text, values, labels) = (self.claimed.text, self.claimed.values, self.claimed.labels);
         let claims = work::blocking(move || Claims::of(text, values, labels)).await?;
-        let readers = self.claimed.readers.find(call, Lacking::Reader)?;
+        let readers = self.claimed.readers.find(call)?;
         let pages = Pages::chosen(self.claimed.pages, &mut self.picture, Some(Pages::all()))?;
         let opened = call.open(self.picture, Limits::READ).await?;
         let (facts, pages) = (opened.facts().await, pages.of(opened.document())?);

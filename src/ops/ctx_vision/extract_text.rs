@@ -10,7 +10,7 @@ use crate::model::{Answer, Model};
 use crate::ops::reading::{Job, Place, Read, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, pages};
 use crate::picture::Format;
-use crate::read::{Lacking, Readers};
+use crate::read::Readers;
 use crate::reply::{Done, Outcome, Output, Part};
 use crate::source::{Facts, Source};
 
@@ -99,7 +99,7 @@ impl Op for ExtractText {
             Err(error) if !(checks && means_no_sight(&error)) => return Err(error),
             model => model,
         };
-        let readers = checks.then(|| self.readers.find(call, Lacking::Tesseract)).transpose()?;
+        let readers = checks.then(|| self.readers.find(call)).transpose()?.map(Readers::blaming_tesseract);
         let (pages, region) = (Pages::chosen(self.pages, &mut self.asking.picture, None)?, self.asking.region);
         let limits = match (&model, checks) {
             (Err(_), _) => Limits::READ,

@@ -10,7 +10,7 @@ use crate::ops::folder::{self, Entry, Folder, Skipped};
 use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, pages, plural, require_words};
 use crate::picture::sheet::MOST_CELLS;
-use crate::read::{Lacking, Readers};
+use crate::read::Readers;
 use crate::reply::{Done, Outcome, Output, Part};
 use crate::source::{MaybeSource, Source};
 use crate::text::quote;
@@ -164,10 +164,10 @@ impl Op for FindText {
     }
 
     async fn run(mut self, call: &Call) -> Result<Done<Found>> {
-        let readers = self.readers.find(call, Lacking::Tesseract)?;
+        let readers = self.readers.find(call)?.blaming_tesseract();
         // The words in a small picture make no passage.
         let readers = if self.question().is_some() { readers.without_illustrations() } else { readers };
-        match (self.picture.0.take(), self.folder.take().filter(|folder| !folder.is_empty())) {
+        match (self.picture.source.take(), self.folder.take().filter(|folder| !folder.is_empty())) {
             (Some(picture), None) => match picture.recording_format(&call.places()).await? {
                 Some(_) if picture.selection.at.is_none() && self.question().is_some() => Err(Code::Input
                     .error("A recording has no passages for a `question`.", "Give `text`, or one moment as `at`.")),
@@ -291,11 +291,13 @@ impl FindText {
     }
 
     async fn in_entry(&self, call: &Call, readers: &Readers, entry: &Entry, number: usize) -> Result<Searched> {
-        let mut picture = entry.source();
+        let (mut picture, password) = (entry.source(), &self.picture.password);
+        picture.selection.password = password.clone().map(Into::into);
         let pages = Pages::chosen(self.pages.clone(), &mut picture, Some(Pages::all()))?;
         let (readers, region, text, is_a_question) =
             (readers.clone(), self.region, self.sought().to_owned(), self.question().is_some());
-        let key = format!("{entry:?} {number} {pages:?} {region:?} {} {is_a_question} {text}", readers.settings);
+        let key =
+            format!("{entry:?} {number} {pages:?} {region:?} {} {password:?} {is_a_question} {text}", readers.settings);
         let search = async move |call: Call| {
             let opened = call.open(picture, Limits::READ).await?;
             let (facts, pages) = (opened.facts().await, pages.of(opened.document())?);

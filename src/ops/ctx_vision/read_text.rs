@@ -1,7 +1,6 @@
 use std::sync::Arc;
 
 use g6_layout::Furniture;
-use g6_page::Content;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +9,7 @@ use crate::document::Limits;
 use crate::error::{Code, Result};
 use crate::ops::reading::{Job, Place, Plan, Read, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, pages};
-use crate::read::{Lacking, ReadBy, Reading, markdown};
+use crate::read::{ReadBy, Reading, markdown};
 use crate::reply::{Cut, Done, Outcome, Output, Part};
 use crate::source::Source;
 use crate::text::json_len;
@@ -102,7 +101,7 @@ impl Op for ReadText {
     type Output = PageText;
 
     const NAME: &'static str = "read_text";
-    const SUMMARY: &'static str = "Reads a PDF, scan, photo or screenshot exactly, with no model: Markdown with \
+    const SUMMARY: &'static str = "Reads a PDF, scan, photo or screenshot with no model: Markdown with \
                                    tables and indentation, QR codes, and the words that it is unsure of.";
     const EXAMPLE: &'static str = r#"{"file_path": "media/invoice.pdf"}"#;
     const PERMISSION: Permission = Permission::NeededLater("Tesseract as its reader", START_TESSERACT);
@@ -112,7 +111,7 @@ impl Op for ReadText {
     }
 
     async fn run(mut self, call: &Call) -> Result<Done<PageText>> {
-        let (mut readers, form) = (self.readers.find(call, Lacking::Reader)?, self.format.unwrap_or_default());
+        let (mut readers, form) = (self.readers.find(call)?, self.format.unwrap_or_default());
         if matches!(form, Form::Markdown | Form::Outline) && self.figures != Some(true) {
             readers = readers.without_illustrations();
         }
@@ -158,8 +157,8 @@ impl Op for ReadText {
 const GO_ON: &str = "Pass `next_pages` as `pages` to go on.";
 
 fn note_on_pictures(read: &Read) -> Option<String> {
-    let has_a_picture = |reading: &&Arc<Reading>| reading.blocks.iter().any(|block| block.content == Content::Picture);
-    let numbers: Vec<u32> = read.readings.iter().filter(has_a_picture).map(|reading| reading.page).collect();
+    let numbers: Vec<u32> =
+        read.readings.iter().filter(|reading| reading.has_unread_pictures()).map(|reading| reading.page).collect();
     let ending = if numbers.len() > 1 { "s" } else { "" };
     Some(format!("Small pictures on page{ending} {} were not read; `figures` reads them.", pages::notation(&numbers)?))
 }
@@ -237,6 +236,10 @@ impl Cut for Body {
         let keep = (readings.len() * bytes / self.bytes()).clamp(1, readings.len() - 1);
         let rest = readings.drain(keep..).map(|reading| reading.page).chain(self.rest.iter().copied()).collect();
         *self = Self::new(readings, rest, self.form);
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.is_cut_within_a_page
     }
 }
 

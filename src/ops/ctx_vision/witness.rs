@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::ops::reading::{Job, Read, ReaderChoice};
 use crate::ops::{Call, Region};
 use crate::picture::Format;
-use crate::read::{Lacking, Readers};
+use crate::read::Readers;
 use crate::reply::Outcome;
 use crate::source::Opened;
 
@@ -39,7 +39,7 @@ impl Checking {
         let readers = match self.ocr_check {
             Some(false) => None,
             None if !self.readers.names_a_reader() => Some(self.readers.built_in(call)?),
-            _ => Some(self.readers.find(call, Lacking::Tesseract)?),
+            _ => Some(self.readers.find(call)?.blaming_tesseract()),
         };
         Ok(Witness { readers, is_required })
     }

@@ -15,7 +15,7 @@ use crate::ops::reading::ReaderChoice;
 use crate::ops::{Call, Region, plural};
 use crate::picture::changes::{self, Kind, Noise, Side, What, show};
 use crate::picture::{Picture, Rect, Size};
-use crate::read::{Lacking, Readers, Reading};
+use crate::read::{Readers, Reading};
 use crate::reply::{self, Cut, cut_by_rank};
 use crate::source::Facts;
 use crate::text::{clip, json_len};
@@ -237,13 +237,13 @@ async fn in_source_pixels(call: &Call, before: &Part, after: &Part, wanted: &Wan
 }
 
 async fn read_whole(call: &Call, before: &Part, after: &Part) -> Result<[Arc<Reading>; 2]> {
-    let readers = ReaderChoice::default().find(call, Lacking::Reader)?;
+    let readers = ReaderChoice::default().find(call)?;
     let read = async |part: &Part| readers.read(&part.page, part.region, &part.facts.sha256).await;
     Ok(tokio::try_join!(read(before), read(after))?.into())
 }
 
 async fn add_text(call: &Call, areas: &mut [Area], found: &[changes::Area], before: &Part, after: &Part) -> Result<()> {
-    let readers = ReaderChoice::default().find(call, Lacking::Reader)?;
+    let readers = ReaderChoice::default().find(call)?;
     for (area, found) in areas.iter_mut().zip(found) {
         let is_a_ground =
             area.what == [What::Color] && found.after.rect.size().pixels() * 10 > after.region.size().pixels();

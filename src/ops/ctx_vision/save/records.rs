@@ -15,7 +15,7 @@ use crate::ops::ctx_vision::verdicts::advice_on_labels;
 use crate::ops::folder::{self, Entry, Folder};
 use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, plural};
-use crate::read::{Lacking, Readers};
+use crate::read::Readers;
 use crate::reply::{Done, Risk};
 use crate::review::record::SourceFile;
 use crate::source::Source;
@@ -79,11 +79,7 @@ impl Op for SaveRecords {
 
     async fn run(mut self, call: &Call) -> Result<Done<Saved>> {
         self.saving.check_free(call).await?;
-        let job = Saver {
-            readers: self.readers.find(call, Lacking::Reader)?,
-            kind: self.saving.kind()?,
-            password: self.password,
-        };
+        let job = Saver { readers: self.readers.find(call)?, kind: self.saving.kind()?, password: self.password };
         let settings = format!("{} {} {:?}", job.readers.settings, job.kind.ending(), job.password);
         let unwritten = match (
             self.records.take().filter(|records| !records.is_empty()),

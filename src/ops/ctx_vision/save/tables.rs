@@ -7,7 +7,7 @@ use crate::document::Limits;
 use crate::error::{Code, Result};
 use crate::ops::reading::{Job, ReaderChoice, START_TESSERACT};
 use crate::ops::{Call, Op, Pages, Permission, Region, plural};
-use crate::read::{Lacking, Readers};
+use crate::read::Readers;
 use crate::reply::Done;
 use crate::review::record::{SourceFile, Sources};
 use crate::source::{Source, media};
@@ -46,7 +46,7 @@ impl Op for SaveTables {
 
     async fn run(mut self, call: &Call) -> Result<Done<Saved>> {
         self.saving.check_free(call).await?;
-        let (readers, kind) = (self.readers.find(call, Lacking::Reader)?, self.saving.kind()?);
+        let (readers, kind) = (self.readers.find(call)?, self.saving.kind()?);
         let pages = Pages::chosen(self.pages, &mut self.picture, Some(Pages::all()))?;
         let (stamp, region, table) = (self.picture.stamp(&call.places()).await?.text, self.region, self.table);
         let key = format!("{stamp} {pages:?} {region:?} {table:?} {} {}", kind.ending(), readers.settings);
