@@ -164,7 +164,7 @@ async fn pixels_keep_their_bullets_and_the_numbers_after_leaders() {
         write(&mut contents, &". ".repeat(40), (160, 20 + 40 * row), 24.0);
         write(&mut contents, page, (682, 20 + 40 * row), 24.0);
     }
-    assert_eq!(read_pixels(contents).await, "| Setting up | 5 |\n|---|---|\n| Daily use | 7 |\n| Cleaning | 18 |");
+    assert_eq!(read_pixels(contents).await, "Setting up 5\nDaily use 7\nCleaning 18");
 }
 
 #[tokio::test]

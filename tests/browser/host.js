@@ -47,7 +47,7 @@ async function act() {
   await shows("status", "1 doubt left");
   await shows("was", "<b>Pier</b>");
   press("ArrowDown");
-  await shows("end", "remain open");
+  await shows("end", "Still open");
 }
 
 act().then(
