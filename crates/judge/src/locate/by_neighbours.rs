@@ -34,6 +34,10 @@ pub struct Copied {
     /// Whether the text has the page's words right up to it.
     pub is_tight: bool,
     pub is_hemmed_in: bool,
+    /// Whether the other numbers of its line stand on the same sides of it as on the page.
+    pub is_in_order: bool,
+    /// Whether the page has a label for it, of which its line has no word.
+    pub lacks_its_label: bool,
 }
 
 /// How far the text follows the page from the claim on, to one side.
@@ -71,11 +75,13 @@ pub fn locate(neighbours: &Neighbours, page: &Page) -> Option<Copied> {
         }
         false => touches && !neighbours.is_second,
     };
-    // A table's rows are alike but for their figures, so it takes most of those to tell that it is this one.
+    // A table's rows are alike but for their figures, so it takes most of those to tell that it is this one. And a row
+    // that is printed once has one copy.
     let figures = || neighbours.in_its_line().filter(|other| other.is_number);
     let is_another_row = matches!(neighbours.setting, Setting::Cell { .. })
-        && figures().next().is_some()
-        && figures().filter(|other| other.is_alike).count() * 2 <= figures().count();
+        && (neighbours.is_second
+            || (figures().next().is_some()
+                && figures().filter(|other| other.is_alike).count() * 2 <= figures().count()));
     if !is_tied || is_another_row || copy.is_its_label_longer() || (has_words && copy.is_another_field()) {
         return None;
     }
@@ -104,6 +110,8 @@ pub fn locate(neighbours: &Neighbours, page: &Page) -> Option<Copied> {
         is_firm,
         is_tight,
         is_hemmed_in,
+        is_in_order: copy.is_in_order(),
+        lacks_its_label: copy.lacks_its_label(),
     })
 }
 
@@ -122,6 +130,8 @@ fn gap(neighbours: &Neighbours, page: &Page) -> Option<Copied> {
         is_firm: true,
         is_tight: true,
         is_hemmed_in: true,
+        is_in_order: true,
+        lacks_its_label: false,
     })
 }
 
@@ -139,6 +149,15 @@ impl Copy<'_> {
         self.neighbours
             .in_its_line()
             .any(|neighbour| neighbour.faced.as_ref().is_some_and(|faced| faced.contains(&atom)))
+    }
+
+    fn is_in_order(&self) -> bool {
+        let places = |side: &[Neighbour]| -> Vec<usize> {
+            let numbers = side.iter().filter(|other| other.is_in_its_line && other.is_number);
+            numbers.filter_map(|other| Some(other.faced.as_ref()?.start)).collect()
+        };
+        places(&self.neighbours.before).iter().all(|&at| at < self.proposed.start)
+            && places(&self.neighbours.after).iter().all(|&at| at >= self.proposed.start)
     }
 
     fn run(&self, side: &[Neighbour]) -> Run {
@@ -257,6 +276,13 @@ impl Copy<'_> {
             self.page.text().atoms_of(words).all(|at| self.is_faced_by_its_line(at) || self.proposed.contains(&at))
         });
         is_all_faced && label.peek().is_some() && label.all(|word| word.is_alike) && !self.lacks_its_year()
+    }
+
+    fn lacks_its_label(&self) -> bool {
+        let Some(label) = self.figure().and_then(|figure| figure.label) else { return false };
+        let printed = self.page.text().atoms_of(&self.page.entries[label].words);
+        let alike = self.neighbours.in_its_line().filter(|word| word.is_alike);
+        !alike.filter_map(|word| word.faced.as_ref()).any(|faced| printed.contains(&faced.start))
     }
 
     /// Boxes side by side have their labels in one line and their values in the next.

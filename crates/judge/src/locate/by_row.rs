@@ -10,6 +10,7 @@ use g6_page::value::{Likeness, Side};
 use g6_page::wording::{Term, Wording};
 
 use super::by_name::{ByName, Reach};
+use super::by_neighbours::Copied;
 use super::by_role::are_opposites;
 use super::cells::{Asked, Beside, Cell, Cells};
 use super::evidence::{Evidence, Lack, Places, Target, Weight};
@@ -127,15 +128,23 @@ impl<'a> ByRow<'a> {
         Ok(found.no_heavier_than(if context.is_one_of_several { Weight::Confirms } else { Weight::Settles }))
     }
 
-    /// Whether a figure could be in a key's column. It is not if another heading of its table is the key's.
-    pub fn may_be_under(&self, key: &Key, figure: Option<EntryId>, by_name: &ByName) -> bool {
+    /// Whether a copied figure could be in a key's column. Where a heading of its table has the key's words, its own
+    /// must have them, and as well as any. Otherwise only its place in the row can tell.
+    pub fn may_be_under(&self, key: &Key, copy: &Copied, by_name: &ByName) -> bool {
+        let Some(figure) = copy.figure else { return copy.is_in_order };
         let (entries, asked) = (&self.page.entries, self.asked(key));
         let fits = |&heading: &NameId| asked.fits(heading, &by_name.names).is_some();
-        figure.is_none_or(|figure| {
-            let own = &entries[figure];
-            let has_its_heading = own.cell.is_some_and(|cell| entries[cell.grid].headings.iter().flatten().any(fits));
-            !entries.is_in_a_chart(figure) && (!has_its_heading || own.column.as_ref().is_none_or(fits))
-        })
+        let has_its_words = |&heading: &NameId| {
+            key.steps.last().is_some_and(|last| super::fit::is_among(last, &[by_name.names.of_name(heading)]))
+        };
+        let own = &entries[figure];
+        let headings = || own.cell.into_iter().flat_map(|cell| entries[cell.grid].headings.iter().flatten());
+        match &own.column {
+            _ if entries.is_in_a_chart(figure) => false,
+            Some(heading) if headings().any(fits) => fits(heading),
+            Some(heading) if headings().any(has_its_words) => has_its_words(heading) && copy.is_in_order,
+            _ => copy.is_in_order,
+        }
     }
 
     fn asked(&self, key: &Key) -> Rc<Asked> {

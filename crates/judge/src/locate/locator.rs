@@ -125,10 +125,18 @@ impl<'a> Locator<'a> {
         if let Some(labelled) = self.as_stated(context, neighbours.setting, copy.as_ref()) {
             return Ok(labelled);
         }
+        // A line with another label than the page has there means what its own label says.
+        let is_labelled = matches!(neighbours.setting, Setting::AfterColon | Setting::AfterLabel);
+        if is_labelled
+            && copy.as_ref().is_some_and(|copy| copy.lacks_its_label)
+            && let Some(labelled) = self.as_labelled(context)
+        {
+            return Ok(labelled);
+        }
         match (neighbours.setting, copy) {
             (Setting::Cell { is_header_copied }, copy) => {
                 let may_stand_in = |copy: &by_neighbours::Copied| {
-                    is_header_copied && self.by_row.may_be_under(context.key, copy.figure, &self.by_name)
+                    is_header_copied && self.by_row.may_be_under(context.key, copy, &self.by_name)
                 };
                 match (self.by_key(context), copy.filter(may_stand_in)) {
                     (Ok(cell), _) if cell.weight() > Weight::Confirms || cell.places().is_none() => Ok(cell),

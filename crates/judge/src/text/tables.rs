@@ -14,6 +14,8 @@ pub struct Membership {
     pub member: usize,
     /// The atoms of its table's header.
     pub header: Range<usize>,
+    /// Those of the heading right over its column, if that has one.
+    pub heading: Option<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -74,16 +76,17 @@ impl Tables {
         let width = body.iter().flatten().map(|cell| cell.column + 1).max().unwrap_or(0);
         let keys: Vec<Rc<Key>> = (0..width).map(|column| Rc::new(heading(&rows, column))).collect();
         let of_the_header = keys.iter().fold(0, |all: u64, key| all.rotate_left(1) ^ key.id);
+        let lowest_headings: HashMap<usize, Range<usize>> =
+            rows.iter().flatten().map(|cell| (cell.column, cell.atoms.clone())).collect();
         for row in body {
             let texts = row.iter().map(|cell| format!("{} {}", cell.column, cell.claimed.text)).collect();
             let repetition = *self.seen.entry((of_the_header, texts)).and_modify(|count| *count += 1).or_default();
             let mut record = Record { number: self.records.len(), members: Vec::new() };
             for Cell { atoms, column, claimed } in row {
                 self.long_values.extend((claimed.value.is_some() && atoms.len() > 1).then(|| atoms.clone()));
-                self.cells.insert(
-                    atoms.start,
-                    Membership { record: record.number, member: record.members.len(), header: header.clone() },
-                );
+                let (header, heading) = (header.clone(), lowest_headings.get(&column).cloned());
+                let member = record.members.len();
+                self.cells.insert(atoms.start, Membership { record: record.number, member, header, heading });
                 record.members.push(Member::new(keys[column].clone(), Claimed { repetition, ..claimed }));
             }
             self.records.push(record);

@@ -1,6 +1,7 @@
 //! Each claim of a text is judged once, and each of its words with a digit gets that verdict.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use g6_page::clip;
 use g6_page::value::is_money;
@@ -23,7 +24,7 @@ use crate::slips;
 use crate::sums::Statements;
 
 const LONGEST_CLAIM: usize = 120;
-/// A header of which this share was found is the page's own, so that its table is a copy.
+/// If this share was found of a header, and of a column's own heading, they are the page's, and that column is a copy.
 const SHARE_OF_A_COPIED_HEADER: f64 = 0.5;
 
 struct Court<'a> {
@@ -103,7 +104,8 @@ impl Court<'_> {
         let spot = &line[at];
         let cell = self.tables.cells.get(&spot.atoms.start).map(|cell| (cell, &self.tables.records[cell.record]));
         if let Some((cell, row)) = cell.filter(|(cell, row)| row.members[cell.member].claimed.value.is_some()) {
-            let is_header_copied = self.laid.coverage(cell.header.clone()) >= SHARE_OF_A_COPIED_HEADER;
+            let is_copied = |atoms: &Range<usize>| self.laid.coverage(atoms.clone()) >= SHARE_OF_A_COPIED_HEADER;
+            let is_header_copied = is_copied(&cell.header) && cell.heading.as_ref().is_none_or(is_copied);
             let neighbours = self.laid.around(&spot.atoms, Setting::Cell { is_header_copied });
             let context = Context { neighbours: Some(&neighbours), ..Context::of_cell(None, row, cell.member) };
             return self.judge.decide(&row.members[cell.member].claimed, self.locator.locate(&context));

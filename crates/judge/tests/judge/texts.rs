@@ -70,3 +70,50 @@ fn a_text_is_checked_for_what_it_is() {
         );
     }
 }
+
+#[test]
+fn a_copied_table_confirms_no_value_in_another_column_and_no_row_twice() {
+    let page = typed_pages(
+        "\
+Depot        How late did the parcels arrive?
+             Very late     A bit late     Punctual
+Leeds        41            207            1930
+Cardiff      58            164            2215",
+    );
+    let of = |header: &str, rows: &str| {
+        let text = format!("| Depot | {header} |\n|-|-|-|-|\n{rows}");
+        verdicts(g6_judge::text::judge(&text, &Case::of(&page)).judgement)
+    };
+    let confirmed = |verdicts: Vec<_>| verdicts.into_iter().filter(|own| *own == Yes).count();
+    let (header, row) = ("Very late | A bit late | Punctual", "| Leeds | 41 | 207 | 1930 |\n");
+    assert_eq!(of(header, row), [Yes; 3]);
+    assert!(confirmed(of(header, "| Leeds | 41 | 1930 | 207 |")) <= 1);
+    assert!(confirmed(of("Very late | Punctual | A bit late", row)) <= 1);
+    assert_eq!(confirmed(of(header, &row.repeat(2))), 3);
+}
+
+#[test]
+fn a_signed_column_is_no_copy_of_the_withdrawals() {
+    let page = typed_pages(
+        "\
+Date          Payee      Withdrawals    Deposits
+2026-03-02    Salary                    2100.00
+2026-03-04    Rent       850.00
+2026-03-05    Water      31.00",
+    );
+    let of = |amount: &str| {
+        let text = format!("| Date | Amount |\n|-|-|\n| 2026-03-04 | {amount} |");
+        verdicts(g6_judge::text::judge(&text, &Case::of(&page)).judgement)[1]
+    };
+    assert_eq!(of("-850.00"), Yes);
+    assert_ne!(of("850.00"), Yes);
+}
+
+#[test]
+fn a_line_amid_a_copy_of_pixels_is_not_confirmed_under_another_label() {
+    let mut page = typed_pages("Subtotal      21.00\nTax           1.68\nTip           3.00\nTotal         25.68");
+    let words = &mut std::sync::Arc::make_mut(&mut page[0]).words;
+    words.iter_mut().for_each(|word| word.certainty = g6_page::Certainty::Sure);
+    let judged = g6_judge::text::judge("Subtotal: 21.00\nTax: 1.68\nTotal: 3.00\nTip: 25.68", &Case::of(&page));
+    assert_eq!(verdicts(judged.judgement), [Yes, Yes, No, No]);
+}
