@@ -1,7 +1,7 @@
 """Draws the layout's reference documents in Chromium, and records their marks in crates/layout/pages.
 
 It needs `cargo build --release`, and the ppocr reader for those that are recorded from pixels. The marks are committed and
-frozen. `REWRITE_PAGES=1 cargo test -p g6-layout` writes what they give beside them.
+frozen. `INSTA_UPDATE=always cargo test -p g6-layout` writes what they give beside them.
 """
 
 import os

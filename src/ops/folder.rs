@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use walkdir::{DirEntry, WalkDir};
 
 use super::Call;
 use crate::document::sniff;
@@ -50,6 +51,10 @@ impl Entry {
     }
 }
 
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
 /// What Windows and its office programs leave in a folder.
 fn is_a_system_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -64,56 +69,50 @@ impl Folder {
 
     /// Hidden entries are passed over, and links are not followed, since they may lead outside.
     pub fn at(root: &Path) -> Result<Self> {
-        let (mut folder, mut pending, mut seen) = (Self::default(), vec![root.to_owned()], 0);
         let name_of = |path: &Path| {
-            path.strip_prefix(root)
-                .unwrap_or(path)
-                .iter()
-                .map(|part| part.to_string_lossy())
-                .collect::<Vec<_>>()
-                .join("/")
+            let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+            parts.collect::<Vec<_>>().join("/")
         };
-        while let Some(inner) = pending.pop() {
-            let entries = match inner.read_dir() {
-                Ok(entries) => entries,
-                Err(error) if inner == root => return Err(unreadable(&root.to_string_lossy(), &error)),
+        let is_a_hidden_folder = |entry: &DirEntry| entry.file_type().is_dir() && is_hidden(entry);
+        let entries = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| !is_a_hidden_folder(entry));
+        let mut folder = Self::default();
+        for (seen, entry) in entries.enumerate() {
+            match entry {
+                Ok(entry) => folder.add(&entry, name_of),
+                Err(error) if error.depth() == 0 => return Err(unreadable(&root.to_string_lossy(), &error.into())),
                 Err(error) => {
-                    folder
-                        .skipped
-                        .push(Skipped { file: name_of(&inner), cause: format!("The folder cannot be read: {error}.") });
-                    continue;
+                    let file = error.path().map(name_of).unwrap_or_default();
+                    let cause = format!("The folder cannot be read: {}.", std::io::Error::from(error).kind());
+                    folder.skipped.push(Skipped { file, cause });
                 }
-            };
-            for entry in entries.flatten() {
-                let (path, own_name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-                if let Some(name) = name_behind_a_stub(&own_name) {
-                    folder
-                        .skipped
-                        .push(Skipped { file: name_of(&inner.join(name)), cause: only_in_the_cloud(name).cause });
-                }
-                match entry.file_type() {
-                    _ if own_name.starts_with('.') => continue,
-                    Ok(kind) if kind.is_dir() => pending.push(path),
-                    Ok(kind) if kind.is_symlink() => folder
-                        .skipped
-                        .push(Skipped { file: name_of(&path), cause: "It is a link, which is not followed.".into() }),
-                    _ if sniff::is_suggested_by(&path) => {
-                        let state = entry.metadata().ok().and_then(|facts| Some((facts.len(), facts.modified().ok()?)));
-                        folder.documents.push(Entry { name: name_of(&path), path, state });
-                    }
-                    _ if is_a_system_file(&path) => {}
-                    _ => folder.other_files.push(name_of(&path)),
-                }
-                seen += 1;
-                if folder.documents.len() > MOST_DOCUMENTS || seen > MOST_ENTRIES {
-                    let cause =
-                        format!("The folder holds more than {MOST_DOCUMENTS} documents, or {MOST_ENTRIES} files.");
-                    return Err(Code::TooLarge.error(cause, "Name one of the folders inside it."));
-                }
+            }
+            if folder.documents.len() > MOST_DOCUMENTS || seen >= MOST_ENTRIES {
+                let cause = format!("The folder holds more than {MOST_DOCUMENTS} documents, or {MOST_ENTRIES} files.");
+                return Err(Code::TooLarge.error(cause, "Name one of the folders inside it."));
             }
         }
         folder.documents.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(folder)
+    }
+
+    fn add(&mut self, entry: &DirEntry, name_of: impl Fn(&Path) -> String) {
+        let path = entry.path();
+        if let Some(name) = name_behind_a_stub(&entry.file_name().to_string_lossy()) {
+            let file = name_of(&path.with_file_name(name));
+            self.skipped.push(Skipped { file, cause: only_in_the_cloud(name).cause });
+        }
+        if is_hidden(entry) || entry.file_type().is_dir() || is_a_system_file(path) {
+            return;
+        }
+        let name = name_of(path);
+        if entry.path_is_symlink() {
+            self.skipped.push(Skipped { file: name, cause: "It is a link, which is not followed.".into() });
+        } else if sniff::is_suggested_by(path) {
+            let state = entry.metadata().ok().and_then(|facts| Some((facts.len(), facts.modified().ok()?)));
+            self.documents.push(Entry { name, path: path.into(), state });
+        } else {
+            self.other_files.push(name);
+        }
     }
 
     /// It changes if any of its files does.

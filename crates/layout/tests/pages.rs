@@ -1,4 +1,4 @@
-//! The reference documents: recorded marks beside what they must give. `REWRITE_PAGES=1` rewrites that.
+//! The reference documents: recorded marks beside what they must give.
 
 use std::path::PathBuf;
 
@@ -47,11 +47,10 @@ fn shown(page: &Reading) -> String {
 #[test]
 fn each_document_gives_its_markdown_fields_and_charts() {
     for (path, pages) in documents() {
-        let (found, path): (String, _) = (laid_out(pages).iter().map(shown).collect(), path.with_extension("md"));
-        if std::env::var_os("REWRITE_PAGES").is_some() {
-            std::fs::write(&path, &found).unwrap();
-        }
-        assert_eq!(found, std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n"), "{}", path.display());
+        let found: String = laid_out(pages).iter().map(shown).collect();
+        insta::with_settings!({ snapshot_path => "../pages", prepend_module_to_snapshot => false }, {
+            insta::assert_snapshot!(path.file_stem().unwrap().to_str().unwrap(), found);
+        });
     }
 }
 

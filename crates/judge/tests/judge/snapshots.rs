@@ -1,4 +1,4 @@
-//! The verdicts on readings of pixels, beside their recordings. `REWRITE_VERDICTS=1` rewrites them.
+//! The verdicts on readings of pixels, beside their recordings.
 //!
 //! Each recording holds what the ppocr reader found in the picture of the same name in `benches/pages`.
 
@@ -26,10 +26,8 @@ fn each_recording_gives_its_verdicts() {
             g6_judge::text::judge(text, &Case::of(&recorded(name))).judgement.checks.iter().map(line).collect()
         };
         let found = format!("# As printed\n{}\n# Slipped by a row\n{}", verdicts(&truth), verdicts(&slipped(&truth)));
-        let path = folder("tests/recordings").join(name).with_extension("txt");
-        if std::env::var_os("REWRITE_VERDICTS").is_some() {
-            std::fs::write(&path, &found).unwrap();
-        }
-        assert_eq!(found, std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n"), "{name}");
+        insta::with_settings!({ snapshot_path => "../recordings", prepend_module_to_snapshot => false }, {
+            insta::assert_snapshot!(name, found);
+        });
     }
 }
