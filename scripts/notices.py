@@ -1,4 +1,4 @@
-"""Prints the licence notices of everything that is built into the program, and fails if any of it is copyleft.
+"""Prints the licence notices of everything that is built into the program.
 
 Each crate's folder is searched for licence files, which also finds those of the C libraries and fonts inside it.
 """
@@ -12,12 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PERMISSIVE = {
-    *["0BSD", "Apache-2.0", "Apache-2.0 WITH LLVM-exception", "BSD-2-Clause", "BSD-3-Clause", "BSL-1.0", "CC0-1.0"],
-    *["Bitstream-Vera", "CDLA-Permissive-2.0", "IJG", "ISC", "MIT", "MIT-0", "Unicode-3.0", "Unlicense", "Zlib"],
-}
-# It comes with `dirs`. Its licence asks that we say where its source is, which every notice does.
-EXCEPTIONS = {("option-ext", "MPL-2.0")}
 LICENCE_FILE = re.compile(r"(?i)(^|[-_.])(licen[cs]e|copying|copyright|notice|patents)(?!.*\.(rs|py|json|toml)$)")
 
 
@@ -50,19 +44,8 @@ def built_in() -> list[Crate]:
     )
 
 
-def is_permissive(expression: str) -> bool:
-    """`expression` is in SPDX's notation, or has the older "/" for OR."""
-    while inner := re.search(r"\(([^()]*)\)", expression):
-        expression = expression.replace(inner[0], "MIT" if is_permissive(inner[1]) else "copyleft")
-    choices = re.split(r" OR |/", expression)
-    return any(all(part.strip() in PERMISSIVE for part in choice.split(" AND ")) for choice in choices)
-
-
 def notices() -> str:
     crates = built_in()
-    refused = [one for one in crates if not is_permissive(one.licence) and (one.name, one.licence) not in EXCEPTIONS]
-    if refused:
-        raise SystemExit("Not known to be permissive: " + ", ".join(f"{one.name} ({one.licence})" for one in refused))
     holders: dict[str, list[str]] = defaultdict(list)
     for crate in crates:
         for text in sorted(crate.texts()):

@@ -33,7 +33,10 @@ jobs:
       - run: rustup update stable
       - run: rustup target add ${{ matrix.target }}
         if: matrix.target
-      - run: python scripts/notices.py > /dev/null
+      - uses: EmbarkStudios/cargo-deny-action@v2
+        if: matrix.os == 'ubuntu-24.04'
+        with:
+          command: check licenses
       - run: cargo test --locked
       - name: Build the packages
         if: github.ref_type == 'tag'
