@@ -48,12 +48,12 @@ impl Batch {
     /// Prints a file's reply as one line of JSON.
     pub fn say_line(&self, file: &str, reply: &Reply) {
         #[derive(Serialize)]
-        struct Line<'a> {
+        struct FileReply<'a> {
             file: &'a str,
             #[serde(flatten)]
             reply: serde_json::Value,
         }
-        let line = serde_json::to_string(&Line { file, reply: reply.envelope() }).unwrap_or_default();
+        let line = serde_json::to_string(&FileReply { file, reply: reply.envelope() }).unwrap_or_default();
         self.progress.suspend(|| output::say_json(&line));
     }
 }

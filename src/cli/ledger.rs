@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::environment;
 use crate::error::{Code, Error, Result};
-use crate::ops::ctx_vision::save::rows::{self, Row};
+use crate::ops::ctx_vision::save::rows::{self, NOT_READ, Row};
 use crate::source::{media, unreadable};
 use crate::text::{self, pattern};
 use crate::workbook::{Content, csv as writing};
@@ -176,7 +176,7 @@ impl Ledger {
     fn is_unfinished(&self, record: &Record) -> bool {
         let (doubts, hash) = (self.cell(record, self.titles.len() - 2), self.hash(record));
         let is_a_bare_failure =
-            record.cells.iter().filter(|cell| !cell.is_empty()).count() <= 2 && doubts.starts_with("not read");
+            record.cells.iter().filter(|cell| !cell.is_empty()).count() <= 2 && doubts.starts_with(NOT_READ);
         let is_whole = self.whole_records().last().is_some_and(|last| record.bytes.end <= last.bytes.end);
         !is_whole || is_a_bare_failure || hash == mark_of_a_partial_row(&record.cells)
     }

@@ -24,7 +24,7 @@ pub struct Lines {
     is_too_long: bool,
 }
 
-pub enum Line {
+pub enum Incoming {
     Message(Box<RxJsonRpcMessage<RoleServer>>),
     Refused(RequestId, ErrorData),
     /// It is no JSON, or nobody waits for an answer to it.
@@ -37,7 +37,7 @@ impl Lines {
     }
 
     /// Nothing at the end of the input.
-    pub async fn next(&mut self) -> io::Result<Option<Line>> {
+    pub async fn next(&mut self) -> io::Result<Option<Incoming>> {
         while !self.line.ends_with(b"\n") {
             if self.line.len() >= LONGEST_LINE {
                 self.line.drain(END..self.line.len() - END);
@@ -53,7 +53,7 @@ impl Lines {
     }
 }
 
-fn parsed(line: &[u8]) -> Line {
+fn parsed(line: &[u8]) -> Incoming {
     /// What is passed over need only have the shape of JSON: half an emoji, 1e999 and any depth do.
     #[derive(Deserialize)]
     struct Request {
@@ -63,33 +63,33 @@ fn parsed(line: &[u8]) -> Line {
     }
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     let fault = match serde_json::from_slice(line) {
-        Ok(message) => return Line::Message(message),
+        Ok(message) => return Incoming::Message(message),
         Err(fault) => clip(&fault.to_string(), 200),
     };
     let cause = format!("The request cannot be read: {fault}. Send it again with whole characters and plain values.");
-    serde_json::from_slice(line).map_or(Line::Ignored, |Request { id, .. }| refused(id, cause))
+    serde_json::from_slice(line).map_or(Incoming::Ignored, |Request { id, .. }| refused(id, cause))
 }
 
-fn too_long(line: &[u8]) -> Line {
+fn too_long(line: &[u8]) -> Incoming {
     let ends = [&line[..END], &line[line.len() - END..]].map(String::from_utf8_lossy).concat();
     let first_or_last = pattern!(r#"^\W*\{[^{]*?"id"\s*:\s*(-?\d+|"[^"]*")|"id"\s*:\s*(-?\d+|"[^"]*")[^{}]*\}\s*$"#);
     let id = first_or_last
         .captures(&ends)
         .and_then(|found| serde_json::from_str(found.get(1).or(found.get(2))?.as_str()).ok());
     let cause = format!("The request is longer than {} MiB. Give the file as `file_path`.", LONGEST_LINE as u64 / MIB);
-    id.map_or(Line::Ignored, |id| refused(id, cause))
+    id.map_or(Incoming::Ignored, |id| refused(id, cause))
 }
 
-fn refused(id: RequestId, cause: String) -> Line {
-    Line::Refused(id, ErrorData::invalid_request(cause, None))
+fn refused(id: RequestId, cause: String) -> Incoming {
+    Incoming::Refused(id, ErrorData::invalid_request(cause, None))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn is_refused(line: Line) -> bool {
-        matches!(line, Line::Refused(RequestId::Number(7), _))
+    fn is_refused(line: Incoming) -> bool {
+        matches!(line, Incoming::Refused(RequestId::Number(7), _))
     }
 
     #[test]
@@ -99,7 +99,7 @@ mod tests {
             let line = format!(r#"{{"method": "tools/call", "params": {{"a": {value}}}, "jsonrpc": "2.0", "id": 7}}"#);
             assert!(is_refused(parsed(line.as_bytes())), "{value}");
         }
-        assert!(matches!(parsed(b"not json"), Line::Ignored));
+        assert!(matches!(parsed(b"not json"), Incoming::Ignored));
     }
 
     #[test]

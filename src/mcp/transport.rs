@@ -12,7 +12,7 @@ use serde_json::Value;
 use tokio::io::{Empty, Stdout};
 use tokio::sync::Notify;
 
-use super::lines::{Line, Lines};
+use super::lines::{Incoming, Lines};
 use crate::program;
 use crate::resources::{MIB, Queue, Resources, Share};
 
@@ -60,9 +60,9 @@ impl Stdio {
     async fn next_message(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
         loop {
             match self.lines.next().await.ok()?? {
-                Line::Message(message) => return Some(*message),
-                Line::Refused(id, error) => drop(tokio::spawn(self.send(JsonRpcMessage::error(error, Some(id))))),
-                Line::Ignored => {}
+                Incoming::Message(message) => return Some(*message),
+                Incoming::Refused(id, error) => drop(tokio::spawn(self.send(JsonRpcMessage::error(error, Some(id))))),
+                Incoming::Ignored => {}
             }
         }
     }

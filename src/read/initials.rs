@@ -35,19 +35,23 @@ pub fn with_a_letter(scan: &Scan, words: &[Word]) -> Vec<Rect> {
     found
 }
 
-struct Line {
+struct LineOutline {
     rect: Rect,
     size: f32,
     starts_small: bool,
 }
 
 /// From the top down.
-fn lines(words: &[Word]) -> Vec<Line> {
+fn lines(words: &[Word]) -> Vec<LineOutline> {
     let mut lines = Vec::new();
     for row in layout::rows(words.iter().collect(), |word| word.rect) {
         for words in row.chunk_by(|left, right| left.is_followed_by(right)) {
             let rect = words.iter().map(|word| word.rect).fold(words[0].rect, Rect::union);
-            lines.push(Line { rect, size: words[0].size, starts_small: words[0].text.starts_with(char::is_lowercase) });
+            lines.push(LineOutline {
+                rect,
+                size: words[0].size,
+                starts_small: words[0].text.starts_with(char::is_lowercase),
+            });
         }
     }
     lines.sort_by_key(|line| line.rect.top);
@@ -55,7 +59,7 @@ fn lines(words: &[Word]) -> Vec<Line> {
 }
 
 /// The room left of `first` and the lines aligned with it, down to the next line that begins further left.
-fn notch(first: &Line, later: &[Line]) -> Option<Rect> {
+fn notch(first: &LineOutline, later: &[LineOutline]) -> Option<Rect> {
     let in_sizes = |pixels: u32| pixels as f32 / first.size;
     let near = later.iter().map(|line| line.rect).take_while(|line| in_sizes(line.top - first.rect.top) < HEIGHTS.end);
     let mut below = near.filter(|line| line.intersection(first.rect).width() > 0);

@@ -42,7 +42,7 @@ pub struct Rule {
 }
 
 /// A line that is about level, which may strike out the text that it crosses.
-pub struct Line {
+pub struct LevelStroke {
     pub bounds: Rect,
     pub thickness: f64,
     /// How many paints there were once it was drawn.
@@ -52,7 +52,7 @@ pub struct Line {
 #[derive(Default)]
 pub struct Drawings {
     pub rules: Vec<Rule>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<LevelStroke>,
     /// Small round or square shapes, which may be bullets or tick boxes.
     pub dots: Vec<Rect>,
     /// Each with its own pixels for each source pixel.
@@ -104,7 +104,7 @@ impl Drawings {
                 self.boxes.extend(is_a_box.then_some(bounds));
             } else if bounds.width() > bounds.height() {
                 self.add_rule(Point::new(bounds.x0, centre.y), Point::new(bounds.x1, centre.y), Some(thickness), clip);
-                self.lines.push(Line { bounds, thickness, paints });
+                self.lines.push(LevelStroke { bounds, thickness, paints });
             } else {
                 self.add_rule(Point::new(centre.x, bounds.y0), Point::new(centre.x, bounds.y1), Some(thickness), clip);
             }
@@ -126,7 +126,7 @@ impl Drawings {
                 && (bounds.height() < STRAIGHT || (is_a_line && bounds.width() > FLAT * bounds.height()))
         };
         let level = parts(path).filter(may_strike).map(|part| part.bounding_box().intersect(clip));
-        self.lines.extend(level.map(|bounds| Line { bounds, thickness, paints }));
+        self.lines.extend(level.map(|bounds| LevelStroke { bounds, thickness, paints }));
     }
 
     /// Scanners store a page as many strips, which are one picture to a reader.

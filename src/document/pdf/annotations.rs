@@ -26,7 +26,7 @@ const PUSH_BUTTON_FLAG: u32 = 1 << 16;
 pub struct Annotations {
     /// What is to be drawn over the page, before the lines.
     pub paths: Vec<Path>,
-    lines: Vec<Line>,
+    lines: Vec<FieldLine>,
     /// Each with whether it is ticked.
     pub boxes: Vec<(Rect, bool)>,
     pub links: Vec<(Rect, String)>,
@@ -39,7 +39,7 @@ pub struct Path {
     pub pen: Option<f64>,
 }
 
-struct Line {
+struct FieldLine {
     text: String,
     start: Point,
     height: f64,
@@ -238,7 +238,7 @@ impl Annotations {
             .min(rect.height() / texts.len() as f64)
             .min(f64::from(TRIAL_HEIGHT) * rect.width() / f64::from(widest));
         let top = if texts.len() == 1 { rect.center().y - height / 2.0 } else { rect.y0 };
-        let line = |(row, text): (usize, String)| Line {
+        let line = |(row, text): (usize, String)| FieldLine {
             text,
             start: Point::new(rect.x0 + PEN, top + row as f64 * height),
             height,
@@ -247,7 +247,7 @@ impl Annotations {
     }
 
     pub fn draw_lines(&self, to_view: Affine, canvas: &mut Raster) {
-        for Line { text, start, height } in &self.lines {
+        for FieldLine { text, start, height } in &self.lines {
             let (start, scale) = (to_view * *start, to_view.determinant().abs().sqrt());
             draw::text_at(canvas, text, (start.x as f32, start.y as f32), (height * scale) as f32, draw::BLACK);
         }

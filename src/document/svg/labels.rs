@@ -4,7 +4,7 @@ use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
 use resvg::usvg::roxmltree::{Document, Node};
 
 use super::html_style::{Styles, pixels};
-use super::text_block::{self, Line};
+use super::text_block::{self, StyledLine};
 use crate::document::notes::Notes;
 
 /// draw.io gives a label that must not wrap a box of one pixel, so a box this narrow sets no width.
@@ -60,8 +60,9 @@ fn draw<'a>(label: Node<'a, '_>, styles: &Styles<'a>) -> Option<String> {
     let has_width = frame.width > NO_WIDTH;
     let wraps = has_width && !matches!(styles.inherited(first_text, "white-space"), Some("nowrap" | "pre"));
     let room = if wraps { frame.width } else { f32::INFINITY };
-    let lines: Vec<Line> = text_block::lines(label, styles).into_iter().flat_map(|line| line.wrapped(room)).collect();
-    let widest = lines.iter().map(Line::width).reduce(f32::max)?;
+    let lines: Vec<StyledLine> =
+        text_block::lines(label, styles).into_iter().flat_map(|line| line.wrapped(room)).collect();
+    let widest = lines.iter().map(StyledLine::width).reduce(f32::max)?;
     let squeeze = if has_width { (frame.width / widest).clamp(MOST_SQUEEZE, 1.0) } else { 1.0 };
     let spacing =
         styles.inherited(first_text, "line-height").and_then(|factor| factor.parse().ok()).unwrap_or(USUAL_LINE_HEIGHT);

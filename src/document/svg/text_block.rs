@@ -7,14 +7,14 @@ use super::fonts;
 use super::html_style::Styles;
 
 /// A line, in the style of its first word.
-pub struct Line<'a> {
+pub struct StyledLine<'a> {
     pub text: String,
     pub size: f32,
     pub bold: bool,
     pub colour: &'a str,
 }
 
-impl Line<'_> {
+impl StyledLine<'_> {
     /// In the built-in font, which is as wide as the usual ones or a little wider.
     pub fn width(&self) -> f32 {
         let Ok(font) = FontRef::try_from_slice(fonts::sans(self.bold)) else { return 0.0 };
@@ -32,10 +32,10 @@ impl Line<'_> {
         const SQUEEZE: f32 = 1.12;
         let mut lines: Vec<Self> = Vec::new();
         for word in self.text.split(' ') {
-            let longer = lines.last().map(|last| Line { text: format!("{} {word}", last.text), ..self });
+            let longer = lines.last().map(|last| StyledLine { text: format!("{} {word}", last.text), ..self });
             match (lines.last_mut(), longer.filter(|longer| longer.width() <= room * SQUEEZE)) {
                 (Some(last), Some(longer)) => *last = longer,
-                _ => lines.push(Line { text: word.into(), ..self }),
+                _ => lines.push(StyledLine { text: word.into(), ..self }),
             }
         }
         lines
@@ -43,8 +43,8 @@ impl Line<'_> {
 }
 
 /// The lines that the markup itself makes, with `<br>` and block elements.
-pub fn lines<'a>(label: Node<'a, '_>, styles: &Styles<'a>) -> Vec<Line<'a>> {
-    let (mut lines, mut current_block) = (Vec::<Line>::new(), None);
+pub fn lines<'a>(label: Node<'a, '_>, styles: &Styles<'a>) -> Vec<StyledLine<'a>> {
+    let (mut lines, mut current_block) = (Vec::<StyledLine>::new(), None);
     for node in label.descendants() {
         let within = |names: &[&str]| node.ancestors().find(|around| names.contains(&around.tag_name().name()));
         if node.tag_name().name() == "br" {
@@ -66,7 +66,7 @@ pub fn lines<'a>(label: Node<'a, '_>, styles: &Styles<'a>) -> Vec<Line<'a>> {
                 let bold = within(&["b", "strong", "th", "h1", "h2", "h3", "h4"]).is_some()
                     || matches!(weight, "bold" | "bolder" | "600" | "700" | "800" | "900");
                 let colour = styles.inherited(node, "color").unwrap_or("black");
-                lines.push(Line { text: text.into(), size: styles.font_size(node), bold, colour });
+                lines.push(StyledLine { text: text.into(), size: styles.font_size(node), bold, colour });
                 current_block = Some(block);
             }
         }

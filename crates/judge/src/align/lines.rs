@@ -24,25 +24,26 @@ const CLEAR_LEAD: f32 = 1.5;
 /// Atoms of the page that a window holds beyond the line's own length, on each side.
 const SLACK: usize = 12;
 
-pub struct Line {
+pub struct AlignedLine {
     pub atoms: Range<usize>,
     pub pairs: Vec<Pair>,
 }
 
-struct Placer<'a> {
+struct Aligner<'a> {
     claims: &'a [Atom],
     page: &'a Text<'a>,
     taken: Vec<bool>,
 }
 
-pub fn lines(claims: &[Atom], page: &Text, cancelled: Cancelled) -> Vec<Line> {
-    let mut placer = Placer { claims, page, taken: vec![false; page.atoms.len()] };
-    let mut lines: Vec<Line> = parts(claims).into_iter().map(|atoms| Line { atoms, pairs: Vec::new() }).collect();
-    placer.place_clear_lines(&mut lines, cancelled);
-    placer.place_in_order(&mut lines, cancelled);
+pub fn lines(claims: &[Atom], page: &Text, cancelled: Cancelled) -> Vec<AlignedLine> {
+    let mut aligner = Aligner { claims, page, taken: vec![false; page.atoms.len()] };
+    let mut lines: Vec<AlignedLine> =
+        parts(claims).into_iter().map(|atoms| AlignedLine { atoms, pairs: Vec::new() }).collect();
+    aligner.place_clear_lines(&mut lines, cancelled);
+    aligner.place_in_order(&mut lines, cancelled);
     for line in lines.iter_mut().take_while(|_| !cancelled()) {
-        placer.place_leftovers(line);
-        placer.uncross(line);
+        aligner.place_leftovers(line);
+        aligner.uncross(line);
     }
     lines
 }
@@ -83,7 +84,7 @@ fn matches(pairs: &[Pair]) -> impl Iterator<Item = &Pair> {
     pairs.iter().filter(|pair| pair.fit == Fit::Equal)
 }
 
-impl Placer<'_> {
+impl Aligner<'_> {
     fn task(&self, line: Range<usize>, after: Option<usize>, before: Option<usize>) -> Task<'_> {
         Task { claims: self.claims, page: &self.page.atoms, taken: &self.taken, line, after, before }
     }
@@ -128,7 +129,7 @@ impl Placer<'_> {
         alignments.rev().max_by(|a, b| a.score.total_cmp(&b.score)).unwrap_or_default()
     }
 
-    fn place_clear_lines(&mut self, lines: &mut [Line], cancelled: Cancelled) {
+    fn place_clear_lines(&mut self, lines: &mut [AlignedLine], cancelled: Cancelled) {
         let (mut clear, mut near) = (Vec::new(), 0);
         for (number, line) in lines.iter().enumerate().take_while(|_| !cancelled()) {
             if self.claims[line.atoms.clone()].iter().all(|atom| atom.is_number) && line.atoms.len() < 3 {
@@ -166,7 +167,7 @@ impl Placer<'_> {
         }
     }
 
-    fn place_in_order(&mut self, lines: &mut [Line], cancelled: Cancelled) {
+    fn place_in_order(&mut self, lines: &mut [AlignedLine], cancelled: Cancelled) {
         let mut after = None;
         for number in (0..lines.len()).take_while(|_| !cancelled()) {
             if lines[number].pairs.is_empty() {
@@ -184,7 +185,7 @@ impl Placer<'_> {
 
     /// Keeps the pairs that mean something: differing numbers only in a row that holds more of the line, or where the
     /// line has nothing else to go by.
-    fn take(&mut self, line: &mut Line, mut pairs: Vec<Pair>) {
+    fn take(&mut self, line: &mut AlignedLine, mut pairs: Vec<Pair>) {
         let rows: Vec<usize> = pairs
             .iter()
             .filter(|pair| pair.fit != Fit::Other)
@@ -201,7 +202,7 @@ impl Placer<'_> {
     }
 
     /// Two amounts side by side, which the page has the other way round, each face the other's place.
-    fn uncross(&self, line: &mut Line) {
+    fn uncross(&self, line: &mut AlignedLine) {
         let is_amount = |pair: &Pair| {
             pair.fit == Fit::Equal
                 && pair.claim.len() == 1
@@ -220,7 +221,7 @@ impl Placer<'_> {
         }
     }
 
-    fn place_leftovers(&mut self, line: &mut Line) {
+    fn place_leftovers(&mut self, line: &mut AlignedLine) {
         let Some(place) = span(&line.pairs).filter(|_| matches(&line.pairs).next().is_some()) else { return };
         let rows = self.page.atoms[place.start].row.saturating_sub(1)..self.page.atoms[place.end - 1].row + 2;
         let around = self.page.atoms_in(rows);

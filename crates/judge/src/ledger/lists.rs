@@ -26,11 +26,11 @@ pub struct List<'a> {
     pub grid: &'a Grid<'a>,
     pub uses: Vec<Use>,
     pub title: Option<String>,
-    pub lines: Vec<Line<'a>>,
+    pub lines: Vec<Posting<'a>>,
 }
 
 /// A transaction, or a row that only gives a balance.
-pub struct Line<'a> {
+pub struct Posting<'a> {
     pub row: RowId,
     pub cells: &'a GridRow<'a>,
     /// The rows of mere text under it, as where a description goes on over a page.
@@ -66,7 +66,7 @@ impl List<'_> {
 
     /// A list of daily balances or of cheques has no words in its rows.
     pub fn is_described(&self) -> bool {
-        let has_words = |line: &&Line| {
+        let has_words = |line: &&Posting| {
             let mut others = line.cells.cells.iter().zip(&self.uses).filter(|(_, own)| **own == Use::Other);
             others.any(|(cell, _)| cell.text.to_string().contains(char::is_alphabetic))
         };
@@ -244,7 +244,7 @@ impl<'a> Table<'a> {
             match RowKind::of(&line, &words, ends.contains(&Some(&row))) {
                 RowKind::Transaction => lists[last].lines.push(line),
                 RowKind::Balance if line.balance.is_some() => {
-                    lists[last].lines.push(Line { amount: None, is_unreadable: false, ..line })
+                    lists[last].lines.push(Posting { amount: None, is_unreadable: false, ..line })
                 }
                 RowKind::Title => lists.push(self.list(Some(words))),
                 RowKind::Text => lists[last].lines.last_mut().into_iter().for_each(|above| above.more.push(cells)),
@@ -271,7 +271,7 @@ impl<'a> Table<'a> {
         texts.collect::<Vec<_>>().join(" ")
     }
 
-    fn line(&self, row: RowId, cells: &'a GridRow<'a>, has_signed_debits: bool) -> Line<'a> {
+    fn line(&self, row: RowId, cells: &'a GridRow<'a>, has_signed_debits: bool) -> Posting<'a> {
         let value = |wanted: Use| self.entry(row, wanted).map(|own| signed(self.entries, own));
         let debit = value(Use::Debit).map(|debit| if has_signed_debits { debit } else { -debit });
         let is_unreadable = |(column, own): (usize, &Use)| {
@@ -279,7 +279,7 @@ impl<'a> Table<'a> {
                 && cells.cells[column].text.to_string().contains(char::is_numeric)
                 && amount_at(self.entries, row, column).is_none()
         };
-        Line {
+        Posting {
             row,
             cells,
             more: Vec::new(),
@@ -304,7 +304,7 @@ enum RowKind {
 impl RowKind {
     /// A payee may be called "Total", but then its row has a date. At an end of the table, a balance may be called
     /// anything. Elsewhere, "Balance transfer fee" is a transaction.
-    fn of(line: &Line, words: &str, is_at_an_end: bool) -> Self {
+    fn of(line: &Posting, words: &str, is_at_an_end: bool) -> Self {
         let wording = Wording::of_text(words);
         let is_of_a_balance = matches!(role_of_amount(&wording), Some(Role::OpeningBalance | Role::ClosingBalance))
             || (wording.has(Term::Balance) && line.date.is_none());

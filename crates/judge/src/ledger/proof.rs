@@ -5,7 +5,7 @@ use g6_page::entries::EntryId;
 use rust_decimal::Decimal;
 
 use super::accounts::{Account, Balance};
-use super::lists::{Line, List, Use};
+use super::lists::{List, Posting, Use};
 use crate::page::Page;
 use crate::sums::{Fault, Rule, Sum};
 
@@ -97,7 +97,7 @@ pub fn of<'a>(page: &Page, Account { mut lists, openings, closings }: Account<'a
         }
         directed.push(Directed { list, is_open });
     }
-    let lines: Vec<&Line> = directed.iter().flat_map(|own| &own.list.lines).collect();
+    let lines: Vec<&Posting> = directed.iter().flat_map(|own| &own.list.lines).collect();
     let steps = steps(page, &lines);
     let outcome = match ends.zip(expected) {
         Some(((opening, closing), expected)) => {
@@ -151,15 +151,15 @@ fn sign_by_the_balance(page: &Page, list: &mut List, opening: Option<&Balance>) 
 }
 
 /// From each running balance to the next, in the order and with the sign under which most of them hold.
-fn steps(page: &Page, lines: &[&Line]) -> Vec<Sum> {
-    let reversed: Vec<&Line> = lines.iter().rev().copied().collect();
+fn steps(page: &Page, lines: &[&Posting]) -> Vec<Sum> {
+    let reversed: Vec<&Posting> = lines.iter().rev().copied().collect();
     let ways =
         [(&reversed[..], Way::Negated), (&reversed, Way::AsPrinted), (lines, Way::Negated), (lines, Way::AsPrinted)];
     let holding = |steps: &Vec<Sum>| steps.iter().filter(|step| step.holds).count();
     ways.into_iter().map(|(lines, way)| steps_along(page, lines, way)).max_by_key(holding).unwrap_or_default()
 }
 
-fn steps_along(page: &Page, lines: &[&Line], way: Way) -> Vec<Sum> {
+fn steps_along(page: &Page, lines: &[&Posting], way: Way) -> Vec<Sum> {
     let (mut steps, mut before) = (Vec::new(), None::<EntryId>);
     let are_neighbours = |a: EntryId, b: EntryId| page.entries.page_of(a).abs_diff(page.entries.page_of(b)) <= 1;
     for day in lines.split_inclusive(|line| line.balance.is_some()) {

@@ -7,7 +7,7 @@ use g6_page::value::{Date, Sign, Value};
 
 use super::Ledger;
 use super::dates::Calendar;
-use super::lists::{Line, List, Use, heading_of};
+use super::lists::{List, Posting, Use, heading_of};
 use super::proof::{Directed, Outcome, Proved};
 use crate::page::Page;
 use crate::sheets::{Entry, Sheet, rows_of};
@@ -139,7 +139,7 @@ fn name_of(used_for: Use) -> &'static str {
 fn dates(page: &Page, list: &List, calendar: &Calendar) -> Vec<Dated> {
     let printed: Vec<EntryId> = list.lines.iter().filter_map(|line| line.date).collect();
     let (mut settled, mut last) = (calendar.settle(&page.entries, &printed).into_iter(), Dated::default());
-    let mut of_line = |line: &Line| {
+    let mut of_line = |line: &Posting| {
         if let Some(entry) = line.date {
             let is_legible = page.certainty(page.entries[entry].words.clone()) > g6_page::Certainty::Doubtful;
             last = Dated { day: settled.next().flatten(), printed: page.entries.printed(entry), is_legible };
@@ -159,7 +159,7 @@ struct Dated {
 /// What a row's cells become in the ledger.
 struct Cells<'a> {
     list: &'a List<'a>,
-    line: &'a Line<'a>,
+    line: &'a Posting<'a>,
     date: Dated,
     has_sides: bool,
     is_open: bool,

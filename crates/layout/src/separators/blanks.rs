@@ -21,7 +21,7 @@ struct Blank {
     stands_out: bool,
 }
 
-struct Line<'a> {
+struct SpacedLine<'a> {
     words: &'a [Word],
     y: f32,
     blanks: Vec<Blank>,
@@ -41,8 +41,8 @@ struct Strip {
 
 /// For each line, the numbers of the words that a blank parts from the word before.
 pub fn partings(lines: &[Vec<Word>], metrics: &Metrics) -> Vec<Vec<usize>> {
-    let lines: Vec<Line> = lines.iter().map(|words| Line::of(words, metrics)).collect();
-    let of_line = |(at, line): (usize, &Line)| {
+    let lines: Vec<SpacedLine> = lines.iter().map(|words| SpacedLine::of(words, metrics)).collect();
+    let of_line = |(at, line): (usize, &SpacedLine)| {
         let inner = line.blanks.iter().filter(|blank| (1..line.words.len()).contains(&blank.before_word));
         inner.filter(|blank| parts(&lines, at, blank, metrics)).map(|blank| blank.before_word).collect()
     };
@@ -56,7 +56,7 @@ fn gap_before(words: &[Word], at: usize) -> Option<f32> {
     Some(left.gap_to(right) / left.size.max(right.size).min(MUCH_LARGER * left.size.min(right.size)))
 }
 
-impl<'a> Line<'a> {
+impl<'a> SpacedLine<'a> {
     fn of(words: &'a [Word], metrics: &Metrics) -> Self {
         let blank = |at: usize| {
             let gap = gap_before(words, at).unwrap_or(f32::INFINITY);
@@ -83,7 +83,7 @@ impl<'a> Line<'a> {
     }
 }
 
-fn parts(lines: &[Line], line: usize, blank: &Blank, metrics: &Metrics) -> bool {
+fn parts(lines: &[SpacedLine], line: usize, blank: &Blank, metrics: &Metrics) -> bool {
     let (words, at) = (lines[line].words, blank.before_word);
     let (left, right, gap) = (&words[at - 1], &words[at], gap_before(words, at).unwrap_or(0.0));
     let opens_a_run = gap_before(words, at - 1).is_none_or(|before| before >= WIDEST_SPACE);
@@ -143,7 +143,7 @@ fn is_among_figures(words: &[Word], at: usize) -> bool {
 }
 
 impl Strip {
-    fn through(lines: &[Line], line: usize, blank: &Blank) -> Self {
+    fn through(lines: &[SpacedLine], line: usize, blank: &Blank) -> Self {
         let (mut strip, own) = (Self::default(), &lines[line]);
         strip.follow(own, blank, lines[..line].iter().rev());
         strip.follow(own, blank, lines[line + 1..].iter());
@@ -151,7 +151,7 @@ impl Strip {
     }
 
     /// Goes up or down until a word stands in the way.
-    fn follow<'a>(&mut self, own: &Line, blank: &Blank, lines: impl Iterator<Item = &'a Line<'a>>) {
+    fn follow<'a>(&mut self, own: &SpacedLine, blank: &Blank, lines: impl Iterator<Item = &'a SpacedLine<'a>>) {
         let (size, mut across, mut y) = (own.words[blank.before_word].size, blank.across.clone(), own.y);
         let is_flush = |one: f32, other: f32| (one - other).abs() < FLUSH * size;
         for (count, line) in lines.take(ROWS_IN_VIEW).enumerate() {

@@ -10,6 +10,8 @@ use crate::review::record::{SourceFile, Sources};
 use crate::workbook::{Cell, Content, Gravity, Kind, LONGEST_TEXT, Sheet};
 
 const DOCUMENTS: &str = "Documents";
+/// How the doubt of a file that was not read begins. It is part of the CSV format of `data`.
+pub const NOT_READ: &str = "not read";
 
 #[derive(Clone, Default)]
 pub struct Row {
@@ -38,7 +40,7 @@ pub struct Doubts<'a>(BTreeMap<&'a str, &'a Check>);
 
 impl Row {
     pub fn unread(file: String, cause: &str) -> Self {
-        Self { file, doubts: vec![format!("not read: {cause}")], is_unread: true, ..Self::default() }
+        Self { file, doubts: vec![format!("{NOT_READ}: {cause}")], is_unread: true, ..Self::default() }
     }
 
     /// A column for each key. An inner object has one for each of its own.

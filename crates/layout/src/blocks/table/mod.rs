@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use g6_page::{Cell, Content, Passage, Rect, Table, Word, script};
 
-use self::rows::Line;
+use self::rows::TableLine;
 use super::{Draft, DraftLine};
 use crate::Page;
 use crate::metrics::{FEWEST_ALIKE, NEAR, agree, centre};
@@ -95,27 +95,27 @@ impl Plan {
     }
 
     /// Its text and its span. `lines` are those of one row.
-    fn cell(&self, lines: &[Line], column: usize) -> Cell {
+    fn cell(&self, lines: &[TableLine], column: usize) -> Cell {
         let text = Passage::unwrapped(lines.iter().map(|line| text_of(&line.cells[column])));
-        let reach = |line: &Line| line.cells[column].iter().map(|run| self.last_column_of(run, line.y)).max();
+        let reach = |line: &TableLine| line.cells[column].iter().map(|run| self.last_column_of(run, line.y)).max();
         let last = lines.iter().filter_map(reach).max().unwrap_or(column);
         let is_free = |&next: &usize| lines.iter().all(|line| line.cells[next].is_empty());
         Cell { text, columns: 1 + (column + 1..=last).take_while(is_free).count(), ..Cell::default() }
     }
 
-    fn lines(&self, mut rows: Vec<Row>) -> Vec<Line> {
+    fn lines(&self, mut rows: Vec<Row>) -> Vec<TableLine> {
         let typed_rules: Vec<u32> =
             rows.extract_if(.., |row| is_a_row_of_dashes(row)).map(|row| middle_of_row(&row) as u32).collect();
         let gaps: Vec<f32> =
             [f32::INFINITY].into_iter().chain(rows.windows(2).map(|two| gap_between(&two[0], &two[1]))).collect();
-        let mut lines: Vec<Line> = Vec::new();
+        let mut lines: Vec<TableLine> = Vec::new();
         for (row, gap) in rows.into_iter().zip(gaps) {
             let y = middle_of_row(&row) as u32;
             let between = lines.last().map_or(y, |above| above.y)..y;
             let follows_a_rule = typed_rules.iter().any(|rule| between.contains(rule))
                 || self.rules.level_within(between).iter().any(|rule| !self.is_underline(rule));
             let cells = self.columns.iter().map(|_| Vec::new()).collect();
-            let mut line = Line { cells, figures: Vec::new(), y, gap, follows_a_rule, spans: false };
+            let mut line = TableLine { cells, figures: Vec::new(), y, gap, follows_a_rule, spans: false };
             for run in row {
                 line.spans |= columns::touched(&self.columns, &run).len() > 1 || self.spanned_by(&run, y).is_some();
                 line.cells[self.column_of(&run, y)].push(run);
@@ -194,7 +194,7 @@ impl Plan {
 
     /// In a grid, a cell that is as tall as several rows has its text in the first of them. An amount stays in
     /// the row that it is level with, since a photo's rules break off.
-    fn raise_tall_cells(&self, cells: &mut [Vec<Cell>], rows: &[Range<usize>], lines: &[Line]) {
+    fn raise_tall_cells(&self, cells: &mut [Vec<Cell>], rows: &[Range<usize>], lines: &[TableLine]) {
         for (at, column) in self.columns.iter().enumerate().filter(|_| self.has_grid) {
             let x = column.start.midpoint(column.end);
             let is_open_above = |row: usize| {
@@ -224,7 +224,7 @@ impl Plan {
 }
 
 /// In reading order, each with its column.
-fn words_of(line: &Line) -> Vec<(usize, &Word)> {
+fn words_of(line: &TableLine) -> Vec<(usize, &Word)> {
     let mut words = Vec::new();
     for (column, runs) in line.cells.iter().enumerate() {
         words.extend(runs.iter().flat_map(|run| &run.words).map(|word| (column, word)));

@@ -13,7 +13,7 @@ use crate::run::Run;
 const TIGHTER: f32 = 0.2;
 
 /// One line of text, with its runs sorted into the columns.
-pub struct Line {
+pub struct TableLine {
     pub cells: Vec<Vec<Run>>,
     /// For each column, whether the line has a figure there that counts as its row's own.
     pub figures: Vec<bool>,
@@ -27,7 +27,7 @@ pub struct Line {
 
 /// A reference number among the lines of a description is part of that text, so a figure counts only if it is money or
 /// stands in a column that has many.
-pub fn mark_figures(lines: &mut [Line], has_grid: bool) {
+pub fn mark_figures(lines: &mut [TableLine], has_grid: bool) {
     let is_a_sign = |run: &Run| run.words.iter().all(|word| !word.text.contains(char::is_alphanumeric));
     let is_a_figure = |cell: &Vec<Run>| {
         cell.iter().any(|run| run.is_figure) && cell.iter().all(|run| run.is_figure || is_a_sign(run))
@@ -44,7 +44,7 @@ pub fn mark_figures(lines: &mut [Line], has_grid: bool) {
     }
 }
 
-impl Line {
+impl TableLine {
     fn has_figures(&self) -> bool {
         self.figures[1..].contains(&true)
     }
@@ -89,7 +89,7 @@ impl Line {
 
 /// The lines of a table, and how it sets them.
 struct Body<'a> {
-    lines: &'a [Line],
+    lines: &'a [TableLine],
     /// Between two rows, in font sizes.
     usual_gap: f32,
     /// Where no label begins with a capital, a small letter does not show that a line goes on from the one above.
@@ -113,7 +113,7 @@ struct Band {
 }
 
 /// The lines of each row.
-pub fn of(lines: &[Line], has_grid: bool) -> Vec<Range<usize>> {
+pub fn of(lines: &[TableLine], has_grid: bool) -> Vec<Range<usize>> {
     let (body, mut bands) = (Body::of(lines), Vec::<Band>::new());
     for band in lines.chunk_by(|_, below| !below.follows_a_rule) {
         let start = bands.last().map_or(0, |last| last.lines.end);
@@ -144,8 +144,8 @@ pub fn of(lines: &[Line], has_grid: bool) -> Vec<Range<usize>> {
 }
 
 /// Whether nearly each line begins anew in several cells, as in a table that is ruled only down its columns.
-fn is_a_list_of_entries(lines: &[Line]) -> bool {
-    let begins_anew = |line: &&Line| {
+fn is_a_list_of_entries(lines: &[TableLine]) -> bool {
+    let begins_anew = |line: &&TableLine| {
         line.filled() > 1 && line.cells[0].first().is_some_and(|label| !label.has_bullet() && !label.starts_small())
     };
     let entries = lines.iter().filter(begins_anew).count();
@@ -153,29 +153,31 @@ fn is_a_list_of_entries(lines: &[Line]) -> bool {
 }
 
 impl<'a> Body<'a> {
-    fn of(lines: &'a [Line]) -> Self {
+    fn of(lines: &'a [TableLine]) -> Self {
         let has_capitals = lines.iter().filter_map(|line| line.cells[0].first()).any(|label| !label.starts_small());
         // Two lines that both have figures surely are two rows.
-        let between_figures = lines.windows(2).filter(|two| two.iter().all(Line::has_figures)).map(|two| two[1].gap);
-        let has_a_label = |line: &&Line| {
+        let between_figures =
+            lines.windows(2).filter(|two| two.iter().all(TableLine::has_figures)).map(|two| two[1].gap);
+        let has_a_label = |line: &&TableLine| {
             line.filled() > 1 && line.cells[0].first().is_some_and(|run| !has_capitals || !run.starts_small())
         };
         let before_labels = || median(lines.iter().skip(1).filter(has_a_label).map(|line| line.gap).collect());
         let usual_gap = median(between_figures.collect()).or_else(before_labels).unwrap_or(0.0);
-        let falls_between = |three: &[Line]| {
+        let falls_between = |three: &[TableLine]| {
             three[1..].iter().all(|line| line.gap < -TIGHTER)
                 && three.iter().map(|line| line.cells[0].is_empty()).eq([true, false, true])
         };
         let with_money =
             || lines.iter().filter(|line| line.cells.last().is_some_and(|last| last.iter().any(Run::has_money)));
-        let is_a_side = with_money().any(Line::has_labelled_figures) && !with_money().any(|line| line.has_an_amount(1));
+        let is_a_side =
+            with_money().any(TableLine::has_labelled_figures) && !with_money().any(|line| line.has_an_amount(1));
         Self {
             balances: usize::from(!is_a_side),
             lines,
             usual_gap,
             has_capitals,
             is_centred: lines.windows(3).any(falls_between),
-            first_entry: lines.iter().position(Line::has_labelled_figures).unwrap_or(lines.len()),
+            first_entry: lines.iter().position(TableLine::has_labelled_figures).unwrap_or(lines.len()),
         }
     }
 
@@ -187,14 +189,20 @@ impl<'a> Body<'a> {
                 None => rows.push(at..at + 1),
             }
         }
-        let count = |has: fn(&Line) -> bool| rows.iter().filter(|&row| self.lines[row.clone()].iter().any(has)).count();
-        Band { lines, with_figures: count(Line::has_figures), labelled: count(Line::has_labelled_figures), rows }
+        let count =
+            |has: fn(&TableLine) -> bool| rows.iter().filter(|&row| self.lines[row.clone()].iter().any(has)).count();
+        Band {
+            lines,
+            with_figures: count(TableLine::has_figures),
+            labelled: count(TableLine::has_labelled_figures),
+            rows,
+        }
     }
 
     /// Whether a line belongs to the row above it.
-    fn goes_on(&self, row: &[Line], at: usize) -> bool {
+    fn goes_on(&self, row: &[TableLine], at: usize) -> bool {
         let line = &self.lines[at];
-        let ends_a_bold_header = row.iter().all(Line::is_bold) && row[0].filled() > 1 && line.is_a_plain_entry();
+        let ends_a_bold_header = row.iter().all(TableLine::is_bold) && row[0].filled() > 1 && line.is_a_plain_entry();
         if line.gap > CLOSE_LINES
             || has_its_own_figures(line, row, self.balances)
             || ends_a_bold_header
@@ -212,7 +220,11 @@ impl<'a> Body<'a> {
         let has_a_label_above = row.iter().any(|above| !above.cells[0].is_empty());
         match line.cells[0].first() {
             _ if (1..line.cells.len()).any(is_under_text) => false,
-            None if self.has_capitals && !is_tight && line.is_a_new_entry() && row.iter().all(Line::is_a_new_entry) => {
+            None if self.has_capitals
+                && !is_tight
+                && line.is_a_new_entry()
+                && row.iter().all(TableLine::is_a_new_entry) =>
+            {
                 false
             }
             None => !row.iter().any(|above| above.spans && above.cells[0].is_empty()),
@@ -229,12 +241,12 @@ impl<'a> Body<'a> {
 
     /// A browser sets a row's other cells midway beside a wrapped one, whose first line then stands above them. It is
     /// nearer to them than to the row before.
-    fn opens_a_centred_row(&self, above: &[Line], at: usize) -> bool {
+    fn opens_a_centred_row(&self, above: &[TableLine], at: usize) -> bool {
         let line = &self.lines[at];
         let mut nearer =
             self.lines[at + 1..].iter().take(MOST_LINES / 2).take_while(|next| next.gap + TIGHTER < line.gap);
         // The row above has as much under its label as over it.
-        let is_past_its_end = |label: &Line| {
+        let is_past_its_end = |label: &TableLine| {
             line.y.abs_diff(label.y) as f32 > label.y.abs_diff(above[0].y) as f32 + ALIGNED * label.cells[0][0].size
         };
         let follows_a_whole_row = self.is_centred
@@ -244,13 +256,14 @@ impl<'a> Body<'a> {
             && (follows_a_whole_row
                 || (line.filled() == 1
                     && above.iter().any(|other| other.filled() > 1)
-                    && nearer.any(Line::has_figures)))
+                    && nearer.any(TableLine::has_figures)))
     }
 
     /// A heading over several columns, a title above and a subheading below are each a row of their own.
-    fn wraps_the_header(&self, row: &[Line], at: usize, is_tight: bool) -> bool {
+    fn wraps_the_header(&self, row: &[TableLine], at: usize, is_tight: bool) -> bool {
         let line = &self.lines[at];
-        let is_in_the_header = at < self.first_entry && self.lines[at..].iter().take(MOST_LINES).any(Line::has_figures);
+        let is_in_the_header =
+            at < self.first_entry && self.lines[at..].iter().take(MOST_LINES).any(TableLine::has_figures);
         let is_a_subheading = line.filled() <= 1 && !line.cells[0].is_empty();
         let follows_headings = 2.0 * line.gap < CLOSE_LINES && row.iter().any(|above| above.filled() > 1);
         is_in_the_header
@@ -263,9 +276,9 @@ impl<'a> Body<'a> {
 
 /// A figure under a figure, or a debit with its own description under a credit with its own. A balance in the last
 /// column may stand by any line of its entry.
-fn has_its_own_figures(line: &Line, row: &[Line], balances: usize) -> bool {
+fn has_its_own_figures(line: &TableLine, row: &[TableLine], balances: usize) -> bool {
     let columns = || 0..line.cells.len();
-    let is_under = |above: &Line| {
+    let is_under = |above: &TableLine| {
         let are_both_described = columns().any(|at| !line.cells[at].is_empty() && !above.cells[at].is_empty());
         columns().any(|at| line.figures[at] && above.figures[at])
             || (are_both_described && line.has_an_amount(balances) && above.has_an_amount(balances))
