@@ -131,6 +131,8 @@ async fn a_copied_picture_is_shown_and_copied_text_is_not() {
     let _picture = copy("image/png", draw::png(picture.clone())).await;
     assert_eq!(server.invoke("image_context.load_clipboard", json!({"name": "pasted.png"})).await.picture(), picture);
     assert_eq!(server.media(), ["pasted.png"]);
+    let _photo = copy("image/jpeg", draw::jpeg(&draw::quarters(80, 32))).await;
+    assert_eq!(server.invoke("image_context.load_clipboard", json!({})).await.picture().dimensions(), (80, 32));
 }
 
 #[tokio::test]

@@ -1,13 +1,14 @@
 use std::path::PathBuf;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::load_image::{LoadImage, Loaded};
-use crate::document::limits;
+use crate::document::{Limits, Want, limits};
 use crate::error::{Code, Error, Result};
 use crate::ops::{Call, Grant, Op, Permission};
-use crate::picture::{Channels, Format, Picture, Raster, Size};
+use crate::picture::{Channels, Format, Picture, Prepared, Raster, Size, View};
 use crate::reply::Done;
 use crate::source::{Place, Selection, Source, media};
 use crate::work;
@@ -23,6 +24,7 @@ pub struct LoadClipboard {
 enum Copied {
     File(PathBuf),
     Pixels(Raster),
+    Jpeg(Vec<u8>),
 }
 
 impl Op for LoadClipboard {
@@ -47,18 +49,47 @@ impl Op for LoadClipboard {
             // As any path is, it is held to the allowed folders.
             Copied::File(path) => (Place::Path(path.to_string_lossy().into()), None),
             Copied::Pixels(raster) => {
-                let target = call.in_media(self.name, "clipboard".into(), self.overwrite == Some(true));
-                let save =
-                    move || target.write(Picture::drawn(raster).into_file(Format::Png, None)?.bytes(), Format::Png);
-                let (name, _) = work::blocking(save).await?;
-                let note = format!("It is saved in the media folder as '{name}': pass that as `image`.");
-                (Place::Media(name), Some(note))
+                self.saved(call, work::blocking(|| Picture::drawn(raster).into_file(Format::Png, None)).await?).await?
             }
+            Copied::Jpeg(bytes) => self.saved(call, as_png(call, &bytes).await?).await?,
         };
         let Done { outcome, output } =
             LoadImage::plain(Source { place, selection: Selection::default() }).run(call).await?;
         Ok(outcome.noting(note).with(output))
     }
+}
+
+impl LoadClipboard {
+    /// Its place in the media folder, and a note that says so.
+    async fn saved(self, call: &Call, png: Prepared) -> Result<(Place, Option<String>)> {
+        let target = call.in_media(self.name, "clipboard".into(), self.overwrite == Some(true));
+        let (name, _) = work::blocking(move || target.write(png.bytes(), Format::Png)).await?;
+        let note = format!("It is saved in the media folder as '{name}': pass that as `image`.");
+        Ok((Place::Media(name), Some(note)))
+    }
+}
+
+async fn as_png(call: &Call, jpeg: &[u8]) -> Result<Prepared> {
+    let source = Source { place: Place::Base64(BASE64_STANDARD.encode(jpeg)), selection: Selection::default() };
+    let page = call.open(source, Limits::SHOW).await?.page;
+    page.decode(Want::Transparent(View::unscaled(page.size.rect())), |picture| picture.into_file(Format::Png, None))
+        .await
+}
+
+/// X11 offers only the format that was copied, and arboard asks it for PNG alone.
+#[cfg(target_os = "linux")]
+fn copied_jpeg() -> Option<Vec<u8>> {
+    /// The program that holds the clipboard may hang.
+    const PATIENCE: std::time::Duration = std::time::Duration::from_secs(4);
+    let clipboard = x11_clipboard::Clipboard::new().ok()?;
+    let (atoms, jpeg) = (&clipboard.getter.atoms, clipboard.getter.get_atom("image/jpeg").ok()?);
+    clipboard.load(atoms.clipboard, jpeg, atoms.property, PATIENCE).ok().filter(|bytes| infer::image::is_jpeg(bytes))
+}
+
+/// Programs on macOS and Windows offer a copied picture as a bitmap too.
+#[cfg(not(target_os = "linux"))]
+fn copied_jpeg() -> Option<Vec<u8>> {
+    None
 }
 
 /// A file comes first, since a file manager also offers the file's icon as a picture.
@@ -72,9 +103,12 @@ fn copied() -> Result<Copied> {
     if let Some(file) = clipboard.get().file_list().ok().and_then(|files| files.into_iter().next()) {
         return Ok(Copied::File(file.to_string_lossy().trim_end_matches('\r').into()));
     }
-    let picture = clipboard.get_image().map_err(|_| {
-        Code::Input.error("The clipboard holds no picture and no file.", "Copy a screenshot or a file, and call again.")
-    })?;
+    let Ok(picture) = clipboard.get_image() else {
+        return copied_jpeg().map(Copied::Jpeg).ok_or_else(|| {
+            Code::Input
+                .error("The clipboard holds no picture and no file.", "Copy a screenshot or a file, and call again.")
+        });
+    };
     let size = Size::new(
         picture.width.try_into().map_err(Error::internal)?,
         picture.height.try_into().map_err(Error::internal)?,
