@@ -10,7 +10,7 @@ import re
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from client import ROOT, reply, serving
+from client import MODELS, ROOT, reply, serving
 
 
 def lines(markdown: str) -> list[str]:
@@ -21,7 +21,7 @@ def lines(markdown: str) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--models", type=Path, default=Path.home() / ".g6" / "models", help="ppocr's model files")
+    parser.add_argument("--models", type=Path, default=MODELS, help="ppocr's model files")
     with serving(f"[ocr]\nreader_models = {json.dumps(str(parser.parse_args().models.resolve()))}") as server:
         for picture in sorted((ROOT / "benches" / "layouts").glob("*.png")):
             (server.media / picture.name).write_bytes(picture.read_bytes())

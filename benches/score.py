@@ -13,7 +13,7 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from statistics import mean
 
-from client import ROOT, Server, model, reply, serving
+from client import MODELS, ROOT, Server, model, reply, serving
 
 AMOUNTS = re.compile(r"\d+\.\d\d")
 
@@ -74,7 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reader", choices=["tesseract", "ppocr", "both"])
     parser.add_argument("folder", type=Path, nargs="?", default=ROOT / "benches" / "pages")
-    parser.add_argument("--models", type=Path, default=Path.home() / ".g6" / "models", help="ppocr's model files")
+    parser.add_argument("--models", type=Path, default=MODELS, help="ppocr's model files")
     parser.add_argument("--seeds", type=int, default=1, help="errors planted in each picture, one at a time")
     parser.add_argument("--verbose", action="store_true", help="list each picture, miss and false alarm")
     options = parser.parse_args()
