@@ -124,6 +124,7 @@ impl Run<'_> {
             rows.iter_mut().for_each(|row| _ = duplicates.mark(row));
             self.report(&rows, &mut tally);
         }
+        all.extend(self.batch.skipped.iter().map(|skipped| Row::unread(skipped.file.clone(), &skipped.cause)));
         let sources = rows::sources(&all);
         output::write_workbook(out, rows::sheets(all, &self.fields, Kind::Xlsx), sources, self.data.overwrite)?;
         Ok(tally)

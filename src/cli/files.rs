@@ -18,6 +18,8 @@ const LONGEST_TEXT: u64 = 4 << 20;
 
 pub struct Batch {
     pub files: Vec<PathBuf>,
+    /// What else the folders hold, which has been said.
+    pub skipped: Vec<Skipped>,
     /// Whether more than one file could have been meant.
     pub is_several: bool,
     /// False if a folder could not be used, which has been said.
@@ -27,9 +29,9 @@ pub struct Batch {
 
 impl Batch {
     pub fn of(paths: &[PathBuf]) -> Self {
-        let (mut files, mut is_whole) = (Vec::new(), true);
+        let (mut files, mut skipped, mut is_whole) = (Vec::new(), Vec::new(), true);
         for path in paths {
-            match documents_at(path) {
+            match documents_at(path, &mut skipped) {
                 Ok(found) => files.extend(found),
                 Err(error) => {
                     output::complain(&error.to_string());
@@ -42,7 +44,7 @@ impl Batch {
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left");
         progress.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         progress.tick();
-        Self { files, is_several, is_whole, progress }
+        Self { files, skipped, is_several, is_whole, progress }
     }
 
     /// Prints a file's reply as one line of JSON.
@@ -59,14 +61,16 @@ impl Batch {
 }
 
 /// The path itself, or the documents in a folder and its subfolders, as the ops find them. What is left out is named.
-fn documents_at(path: &Path) -> Result<Vec<PathBuf>> {
+fn documents_at(path: &Path, left_out: &mut Vec<Skipped>) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
     let Folder { documents, skipped, other_files } = Folder::at(path)?;
     let others = other_files.into_iter().map(|file| Skipped { file, cause: NO_DOCUMENT.into() });
     for Skipped { file, cause } in skipped.into_iter().chain(others) {
-        output::complain(&format!("Skipped {}: {cause}", path.join(file).display()));
+        let file = path.join(file).display().to_string();
+        output::complain(&format!("Skipped {file}: {cause}"));
+        left_out.push(Skipped { file, cause });
     }
     if documents.is_empty() {
         return Err(Code::Input.error(format!("{} holds no pictures or PDFs.", path.display()), "Name another folder."));
