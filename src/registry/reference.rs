@@ -18,9 +18,13 @@ component also answers `help` and `ops`, and every op takes `request_id` and `ru
 [Replies](replies.md) has the envelope and the codes.
 
 \"A picture\" is exactly one of `image` (a name in the media folder; `adapt_image` also calls it `source`),
-`image_base64` and `file_path`, with `page` and `password` where they apply; see [Pictures](pictures.md). An op that
-takes a picture describes it in `result.picture`. The examples run from a checkout of this project.
+`image_base64` and `file_path`; see [Pictures](pictures.md). `page` picks a page, `at` a second of an animation or a
+recording, and `password` opens a PDF. The reply describes it in `result.picture`. An op that reads text with Tesseract is
+[sensitive](trust.md#sensitive-ops). The examples run from a checkout of this project.
 ";
+
+const IN_THE_INTRODUCTION: [&str; 9] =
+    ["file_path", "image", "image_base64", "source", "page", "at", "password", "request_id", "run_id"];
 
 struct Row {
     name: String,
@@ -69,11 +73,11 @@ pub fn reference() -> Result<String, std::fmt::Error> {
         for entry in &component.ops {
             writeln!(page, "\n### {}\n\n{}\n", entry.name, entry.summary)?;
             match entry.permission {
-                Permission::Open => {}
+                Permission::Open | Permission::NeededLater(..) => {}
                 Permission::Needed(grant) => {
                     writeln!(page, "Sensitive: needs `{}` in `G6_MCP_SENSITIVE`.\n", grant.entry)?
                 }
-                Permission::NeededWith(when, grant) | Permission::NeededLater(when, grant) => {
+                Permission::NeededWith(when, grant) => {
                     writeln!(page, "Sensitive with {when}: needs `{}` in `G6_MCP_SENSITIVE`.\n", grant.entry)?
                 }
             }
@@ -92,7 +96,7 @@ pub fn reference() -> Result<String, std::fmt::Error> {
 }
 
 fn row(name: &str, property: &Value, schema: &Map<String, Value>) -> Option<String> {
-    if ["file_path", "image", "image_base64", "page", "password", "source", "request_id", "run_id"].contains(&name) {
+    if IN_THE_INTRODUCTION.contains(&name) {
         return None;
     }
     let kind = match (property["enum"].as_array(), property.get("minimum").zip(property.get("maximum"))) {
