@@ -58,7 +58,10 @@ def chart(categories: list[str]) -> str:
     parts += [f"<text x=34 y={174 - tick} text-anchor=end>{tick}</text>" for tick in (0, 50, 100, 150)]
     for at, (name, value) in enumerate(zip(categories, (135, 92, 68, 41), strict=True)):
         parts.append(f"<rect x={55 + 56 * at} y={170 - value} width=36 height={value} fill=teal />")
-        parts += [f"<text x={73 + 56 * at} y={y} text-anchor=middle>{text}</text>" for y, text in ((165 - value, value), (186, name))]
+        parts += [
+            f"<text x={73 + 56 * at} y={y} text-anchor=middle>{text}</text>"
+            for y, text in ((165 - value, value), (186, name))
+        ]
     return f"<svg width=290 height=200 font-size=12>{''.join(parts)}</svg>"
 
 
@@ -81,8 +84,12 @@ def report() -> str:
 
 def paper() -> str:
     depths = [["Place", "Least", "Mean"]] + [[name, money(CHANCE.randrange(900)), "4.10"] for name in ("Quay", "Lock")]
-    formula = words_only([["<i>h</i>", "= <i>a</i> cos <i>t</i>", "(1)"], ["<i>u</i>", "= <i>c</i> sin <i>t</i>", "(2)"]])
-    references = words_only([[f"[{at}]", f"Harbour Board. The yearly report on the fees, 202{at}."] for at in (1, 2, 3)])
+    formula = words_only(
+        [["<i>h</i>", "= <i>a</i> cos <i>t</i>", "(1)"], ["<i>u</i>", "= <i>c</i> sin <i>t</i>", "(2)"]]
+    )
+    references = words_only(
+        [[f"[{at}]", f"Harbour Board. The yearly report on the fees, 202{at}."] for at in (1, 2, 3)]
+    )
     figure = f"{chart(['Quay', 'Basin', 'Lock', 'Slip'])}<p>Figure 1: Boats at each place.</p>"
     parts = {"1 Purpose": "", "2 Method": formula, "2.1 Soundings": table(depths, "head"), "3 Findings": figure}
     body = "".join(f"<p><b>{title}</b></p>{prose(4)}{more}" for title, more in parts.items())
@@ -110,7 +117,9 @@ def statement() -> str:
 
 
 def typewritten() -> str:
-    lines = [f"{day:12}{text.upper():16}{out:>10}{into:>10}{left:>12}" for day, text, out, into, left in transactions(6)]
+    lines = [
+        f"{day:12}{text.upper():16}{out:>10}{into:>10}{left:>12}" for day, text, out, into, left in transactions(6)
+    ]
     listing = "def balance(rows):\n    total = 0.00\n    for amount in rows:\n        total += amount\n    return total"
     printed = "\n".join([lines[0], "-" * 60, *lines[1:]])
     return f"<h2>Activity</h2><pre>{printed}</pre>{prose(2)}<pre>{listing}</pre>"
@@ -119,7 +128,10 @@ def typewritten() -> str:
 def invoice() -> str:
     bought = [(name, CHANCE.randrange(1, 40), CHANCE.randrange(80, 9000)) for name in CHANCE.sample(GOODS, 4)]
     rows = [[name, str(count), money(price), money(count * price)] for name, count, price in bought]
-    parties = ["Example Traders<br>4 Sample Wharf<br>Mockport MP1 2AB", "Dummy Cafe<br>19 Test Road<br>Mockport MP7 8CD"]
+    parties = [
+        "Example Traders<br>4 Sample Wharf<br>Mockport MP1 2AB",
+        "Dummy Cafe<br>19 Test Road<br>Mockport MP7 8CD",
+    ]
     addresses = "".join(f"<p style='flex: 1'>{party}</p>" for party in parties)
     items = table([["Item", "Quantity", "Price", "Amount"], *rows], "lined")
     total = money(sum(count * price for _, count, price in bought))
@@ -134,8 +146,12 @@ def form() -> str:
         [box("3 Employer", "Example Traders<br>4 Sample Wharf"), box("4 Tips", "310.00")],
     ]
     head = words_only([["Company:", "Example Traders"], ["Berth:", "59"], ["Arrival:", "2026-03-14"]])
-    choices = "<br>".join(f"<input type=checkbox {state}> {label}" for state, label in (("", "Water"), ("checked", "Power")))
-    return f"<h2>Yearly return</h2>{head}{words_only(boxes, 'grid')}<p>Number: {comb}</p><h3>Services</h3><p>{choices}</p>"
+    choices = "<br>".join(
+        f"<input type=checkbox {state}> {label}" for state, label in (("", "Water"), ("checked", "Power"))
+    )
+    return (
+        f"<h2>Yearly return</h2>{head}{words_only(boxes, 'grid')}<p>Number: {comb}</p><h3>Services</h3><p>{choices}</p>"
+    )
 
 
 def slide() -> str:

@@ -78,7 +78,9 @@ class Writer:
         """Something between paragraphs that is short or stands out, and is no heading."""
         page, body, chance = self.page, self.body, self.chance
         emphasised = chance.choice([self.bold, replace(body, italic=True)])
-        kind = chance.choice("list list lead caption table formula warning quotation closing note terms".split())
+        kind = chance.choice(
+            ["list", "list", "lead", "caption", "table", "formula", "warning", "quotation", "closing", "note", "terms"]
+        )
         if kind == "list":
             page.text(" ".join(self.words(3, 9)).capitalize() + ":", body)
             marks, is_apart = chance.choice([["•"] * 5, ["1.", "2.", "3.", "4."], ["a)", "b)", "c)"]]), self.often(0.5)
@@ -96,14 +98,18 @@ class Writer:
                 page.skip(self.gap)
                 self.table()
         elif kind == "formula":
-            parts = chance.choices(["x", "f(t)", "dx", "+", "cos", "n", "max", "ab", "log", "="], k=chance.randint(2, 7))
+            parts = chance.choices(
+                ["x", "f(t)", "dx", "+", "cos", "n", "max", "ab", "log", "="], k=chance.randint(2, 7)
+            )
             page.text(" ".join(parts), replace(body, italic=self.often(0.7), centred=True))
         elif kind == "warning":
             page.text(self.sentences(1), emphasised)
         elif kind == "quotation":
             page.text(f"“{self.sentences(2)}”", replace(self.larger(1, 1.4), bold=False, italic=True), 24)
         elif kind == "closing":
-            page.text(chance.choice([self.name(), "where", "and", self.date(), f"{self.phrase(2)}: {self.name()}"]), body)
+            page.text(
+                chance.choice([self.name(), "where", "and", self.date(), f"{self.phrase(2)}: {self.name()}"]), body
+            )
         elif kind == "note":
             page.text(f"Source: {self.name()}", replace(emphasised, size=body.size * 0.8))
         else:
@@ -200,7 +206,9 @@ class Writer:
         total = [self.chance.choice(["Total", "Total due:", "BALANCE DUE", "Amount paid"]), self.amount()]
         page.row(total if self.often(0.5) else [" ".join(total)], self.larger(1, 1.8))
         page.skip(2 * self.gap)
-        page.text(self.chance.choice(["Thank you", "Thank you for your order."]), self.chance.choice([self.body, self.bold]))
+        page.text(
+            self.chance.choice(["Thank you", "Thank you for your order."]), self.chance.choice([self.body, self.bold])
+        )
 
     def slides(self) -> None:
         title = replace(self.larger(1.4, 2.4), centred=self.often(0.3))
@@ -217,7 +225,9 @@ class Writer:
         """A few lines in one type, as on a ticket or in a menu. None is a heading."""
         type_ = replace(self.body, bold=self.often(0.2), capitals=self.often(0.3), centred=self.often(0.3))
         for _ in range(self.chance.randint(1, 9)):
-            line = self.chance.choice([self.phrase(), self.sentences(1), f"{self.phrase(2)} {self.amount()}", self.date()])
+            line = self.chance.choice(
+                [self.phrase(), self.sentences(1), f"{self.phrase(2)} {self.amount()}", self.date()]
+            )
             self.page.text(line, type_)
             self.page.skip(self.gap * self.chance.choice([0, 1, 3]))
 

@@ -11,10 +11,10 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from documents import made_up
 from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.tree._tree import Tree
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("G6_VISION_BIN", str(ROOT / "target" / "release" / "g6-vision"))
@@ -74,7 +74,7 @@ def rows(all_samples: list[Sample]) -> list[list[float]]:
     return [list(sample.features.values()) for sample in all_samples]
 
 
-def trained(all_samples: list[Sample], trees: int) -> Any:
+def trained(all_samples: list[Sample], trees: int) -> GradientBoostingClassifier:
     model = GradientBoostingClassifier(
         n_estimators=trees, max_depth=5, min_samples_leaf=20, max_features=0.2, init="zero", random_state=1
     )
@@ -82,7 +82,7 @@ def trained(all_samples: list[Sample], trees: int) -> Any:
     return model.fit(rows(all_samples), labels, sample_weight=weights)
 
 
-def nested(tree: Any, node: int, rate: float) -> object:
+def nested(tree: Tree, node: int, rate: float) -> object:
     if tree.children_left[node] < 0:
         return round(float(tree.value[node, 0, 0]) * rate, 3)
     branches = [nested(tree, child[node], rate) for child in (tree.children_left, tree.children_right)]
@@ -112,7 +112,9 @@ def main() -> None:
         if (chance > SURE_OF_NONE if sample.is_heading else chance < SURE_OF_A_HEADING)
     ]
     model = trained(invented_samples + trusted, 200)
-    trees = [json.dumps(nested(own.tree_, 0, model.learning_rate), separators=(",", ":")) for (own,) in model.estimators_]
+    trees = [
+        json.dumps(nested(own.tree_, 0, model.learning_rate), separators=(",", ":")) for (own,) in model.estimators_
+    ]
     names = json.dumps(list(trusted[0].features))
     TREES.write_text(f'{{"features": {names},\n"trees": [\n' + ",\n".join(trees) + "\n]}\n")
     for name, own in (("Made up", invented_samples), ("Tagged", real_samples), ("Of those, trusted", trusted)):

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 # The layout's pixels, and a PDF's source pixels, for each point.
@@ -36,7 +37,8 @@ class Typesetter:
         self.leading = chance.uniform(1.12, 1.45)
         self.left, self.width, self.y, self.column_top = 72.0, 468.0, float(TOP), float(TOP)
         self.is_in_columns = False
-        self.spell = chance.choice([str.lower, str.upper, *[str] * 14])
+        spellings: list[Callable[[str], str]] = [str.lower, str.upper, *[str] * 14]
+        self.spell = chance.choice(spellings)
 
     def begin_columns(self) -> None:
         if self.columns > 1:
