@@ -57,13 +57,12 @@ async fn the_command_names_a_duplicate_that_its_workbook_marks() {
 
 #[tokio::test]
 async fn the_command_s_workbook_has_a_row_for_a_file_that_is_no_document() {
-    use calamine::Reader;
     let server = with_bills().await;
     server.write("work/bills/letter.docx", "PK");
     server.run(&["data", "bills", "--xlsx", "bills.xlsx"]);
     let mut workbook = calamine::open_workbook_auto(server.path("work/bills.xlsx")).unwrap();
     let sheet = workbook.worksheet_range_at(0).unwrap().unwrap();
-    assert!(sheet.rows().last().unwrap()[0].to_string().ends_with("letter.docx"), "{sheet:?}");
+    assert!(sheet.rows().next_back().unwrap()[0].to_string().ends_with("letter.docx"), "{sheet:?}");
 }
 
 #[tokio::test]
