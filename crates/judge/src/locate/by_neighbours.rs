@@ -75,13 +75,9 @@ pub fn locate(neighbours: &Neighbours, page: &Page) -> Option<Copied> {
         }
         false => touches && !neighbours.is_second,
     };
-    // A table's rows are alike but for their figures, so it takes most of those to tell that it is this one. And a row
-    // that is printed once has one copy.
-    let figures = || neighbours.in_its_line().filter(|other| other.is_number);
+    // A row that is printed once has one copy.
     let is_another_row = matches!(neighbours.setting, Setting::Cell { .. })
-        && (neighbours.is_second
-            || (figures().next().is_some()
-                && figures().filter(|other| other.is_alike).count() * 2 <= figures().count()));
+        && (neighbours.is_second || copy.lacks_most_of_its_figures());
     if !is_tied || is_another_row || copy.is_its_label_longer() || (has_words && copy.is_another_field()) {
         return None;
     }
@@ -149,6 +145,13 @@ impl Copy<'_> {
         self.neighbours
             .in_its_line()
             .any(|neighbour| neighbour.faced.as_ref().is_some_and(|faced| faced.contains(&atom)))
+    }
+
+    /// A table's rows are alike but for their figures, so it takes most of those to tell that it is this row.
+    fn lacks_most_of_its_figures(&self) -> bool {
+        let figures = self.neighbours.in_its_line().filter(|other| other.is_number);
+        let (alike, all) = (figures.clone().filter(|other| other.is_alike).count(), figures.count());
+        all > 0 && alike * 2 <= all
     }
 
     fn is_in_order(&self) -> bool {
