@@ -16,6 +16,8 @@ use crate::text::{clip, pattern};
 const LONGEST_LINE: usize = 48 * MIB as usize;
 /// Of a longer line, this many bytes of each end are kept, since clients put the `id` first or last.
 const END: usize = 512;
+/// The parser's message may quote a whole value, and is cut to this length.
+const LONGEST_FAULT: usize = 200;
 
 pub struct Lines {
     input: BufReader<Stdin>,
@@ -64,7 +66,7 @@ fn parsed(line: &[u8]) -> Incoming {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     let fault = match serde_json::from_slice(line) {
         Ok(message) => return Incoming::Message(message),
-        Err(fault) => clip(&fault.to_string(), 200),
+        Err(fault) => clip(&fault.to_string(), LONGEST_FAULT),
     };
     let cause = format!("The request cannot be read: {fault}. Send it again with whole characters and plain values.");
     serde_json::from_slice(line).map_or(Incoming::Ignored, |Request { id, .. }| refused(id, cause))

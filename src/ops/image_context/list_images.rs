@@ -14,6 +14,9 @@ use crate::source::{name_behind_a_stub, unreadable};
 use crate::text::clip;
 use crate::work;
 
+/// A whole folder may be in the cloud, and its names must leave the reply room for the list.
+const LONGEST_CLOUD_NOTE: usize = 1000;
+
 const PAGE: usize = 100;
 
 #[derive(Deserialize, JsonSchema)]
@@ -97,11 +100,12 @@ impl Op for ListImages {
         .noting((other_files > 0).then(|| {
             format!("Not listed, since their names are of no picture or PDF: {}.", plural(other_files, "other file"))
         }))
-        .noting(
-            (!in_the_cloud.is_empty()).then(|| {
-                format!("Only in the cloud, to be downloaded first: {}.", clip(&in_the_cloud.join(", "), 1000))
-            }),
-        )
+        .noting((!in_the_cloud.is_empty()).then(|| {
+            format!(
+                "Only in the cloud, to be downloaded first: {}.",
+                clip(&in_the_cloud.join(", "), LONGEST_CLOUD_NOTE)
+            )
+        }))
         .noting(call.config.problem.as_ref().map(ToString::to_string))
         .with(Listed {
             loaded,

@@ -70,8 +70,13 @@ impl Dots {
 
 /// About as wide as high, and filled, as no letter is.
 fn is_a_dot(shape: &Shape) -> bool {
+    /// Its longer side over its shorter one. A small dot may be 2 pixels by 3.
+    const MOST_OBLONG: f64 = 1.5;
+    /// Of its box. A disc fills 79%, and one of few pixels less.
+    const FILLED_THIRDS: u64 = 2;
     let size = shape.bounds.size();
-    2 * size.width.max(size.height) <= 3 * size.width.min(size.height) && 3 * shape.pixels() >= 2 * size.pixels()
+    let is_round = f64::from(size.longest()) <= MOST_OBLONG * f64::from(size.width.min(size.height));
+    is_round && 3 * shape.pixels() >= FILLED_THIRDS * size.pixels()
 }
 
 /// From one dot to another.
