@@ -18,7 +18,7 @@ const LONGEST_TEXT: u64 = 4 << 20;
 
 pub struct Batch {
     pub files: Vec<PathBuf>,
-    /// What else the folders hold, which has been said.
+    /// The folders' other files. The person has been told of each.
     pub skipped: Vec<Skipped>,
     /// Whether more than one file could have been meant.
     pub is_several: bool,

@@ -128,8 +128,8 @@ impl<'a> ByRow<'a> {
         Ok(found.no_heavier_than(if context.is_one_of_several { Weight::Confirms } else { Weight::Settles }))
     }
 
-    /// Whether a copied figure could be in a key's column. Where a heading of its table has the key's words, its own
-    /// must have them, and as well as any. Otherwise only its place in the row can tell.
+    /// Whether a copied figure could be in a key's column. If a heading of its table fits the key, its own heading must.
+    /// If one merely contains the key's words, its own must too. Without a fit, the row must be in the page's order.
     pub fn may_be_under(&self, key: &Key, copy: &Copied, by_name: &ByName) -> bool {
         let Some(figure) = copy.figure else { return copy.is_in_order };
         let (entries, asked) = (&self.page.entries, self.asked(key));

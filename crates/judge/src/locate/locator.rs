@@ -125,7 +125,7 @@ impl<'a> Locator<'a> {
         if let Some(labelled) = self.as_stated(context, neighbours.setting, copy.as_ref()) {
             return Ok(labelled);
         }
-        // A line with another label than the page has there means what its own label says.
+        // A line that was laid over a figure with another label is judged by its own label.
         let is_labelled = matches!(neighbours.setting, Setting::AfterColon | Setting::AfterLabel);
         if is_labelled
             && copy.as_ref().is_some_and(|copy| copy.lacks_its_label)

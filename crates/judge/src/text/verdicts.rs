@@ -24,7 +24,7 @@ use crate::slips;
 use crate::sums::Statements;
 
 const LONGEST_CLAIM: usize = 120;
-/// If this share was found of a header, and of a column's own heading, they are the page's, and that column is a copy.
+/// A column is a copy of the page's if this share of its table's header, and of its own heading, was found there.
 const SHARE_OF_A_COPIED_HEADER: f64 = 0.5;
 
 struct Court<'a> {

@@ -142,6 +142,7 @@ impl Written {
 pub fn is_money(word: &str) -> bool {
     /// A currency or a till's tax code. More letters make it a label that ran into its amount.
     const MOST_LETTERS: usize = 4;
+    // Cents need a separator, so most words are refused without being parsed.
     if word.chars().all(char::is_alphanumeric) || word.chars().filter(|own| own.is_alphabetic()).count() > MOST_LETTERS
     {
         return false;
